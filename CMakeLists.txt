@@ -1,0 +1,22 @@
+cmake_minimum_required(VERSION 3.28)
+project(FoodTrack VERSION 0.1.0 LANGUAGES C CXX)
+
+option(FOODTRACK_BUILD_TESTS "Build the tests" ON)
+option(FOODTRACK_WERROR "Treat compiler warnings as errors" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+
+include(GNUInstallDirs)
+include(cmake/Dependencies.cmake)
+include(cmake/Modules.cmake)
+
+add_subdirectory(lib)
+if(FOODTRACK_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,38 @@
+# Everything that builds, tests and lints FoodTrack. `./run` creates this environment by itself;
+# `micromamba create -f environment.yml` or `conda env create` gives the same.
+name: foodtrack
+channels:
+  - conda-forge
+dependencies:
+  # Toolchain
+  - cxx-compiler
+  - gxx 15.*
+  - cmake >=3.28
+  - ninja
+  - ccache
+  - pkg-config
+  # Libraries
+  - eigen 5.*
+  - libopencv 4.13.* headless*
+  - libtorch 2.10.* cpu*
+  - cgal-cpp 6.*
+  - ceres-solver 2.2.* cpu*
+  - ffmpeg 8.* lgpl*
+  - fmt
+  - nlohmann_json
+  - libcurl
+  - openssl
+  - cli11
+  - indicators
+  - assimp
+  - pybind11 3.*
+  - python 3.12.*
+  - pip
+  # Tests and linters
+  - gtest
+  - gmock
+  - cpp-httplib
+  - clang-format 22.*
+  - clang-tools 22.*
+  - ruff
+  - mypy

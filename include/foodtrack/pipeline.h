@@ -1,0 +1,77 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "foodtrack/depth_estimator.h"
+#include "foodtrack/export.h"
+#include "foodtrack/frame_source.h"
+#include "foodtrack/hand_detector.h"
+#include "foodtrack/models.h"
+#include "foodtrack/pose_tracker.h"
+#include "foodtrack/progress.h"
+#include "foodtrack/reconstructor.h"
+#include "foodtrack/result.h"
+#include "foodtrack/scaler.h"
+#include "foodtrack/segmenter.h"
+#include "foodtrack/super_resolver.h"
+
+namespace foodtrack {
+
+/// The stages, in the order that data flows through them. Any may be replaced.
+struct Stages {
+  std::shared_ptr<const HandDetector> hand_detector;    ///< Optional.
+  std::shared_ptr<const Segmenter> segmenter;           ///< Optional if frames bring masks.
+  std::shared_ptr<const SuperResolver> super_resolver;  ///< Optional.
+  std::shared_ptr<const DepthEstimator> unposed_depth;  ///< Optional; sets each frame's depth.
+  std::shared_ptr<const PoseTracker> pose_tracker;
+  std::shared_ptr<const DepthEstimator> posed_depth;  ///< Optional.
+  std::shared_ptr<const Reconstructor> reconstructor;
+  std::shared_ptr<const Scaler> scaler;
+  std::map<std::string, std::string> weights;  ///< For `Provenance::weights`.
+};
+
+/// The default of every stage. Loads the networks, downloading weights on first use.
+FOODTRACK_EXPORT Stages DefaultStages(const ModelOptions& models = {});
+
+struct FOODTRACK_EXPORT MeasureOptions {
+  std::optional<double> focal_px;  ///< Replaces the recording's own.
+  KnownSizes known;
+  Target target;
+  /// Saves masks, tracks and the mesh drawn over keyframes here.
+  std::optional<std::filesystem::path> debug_folder;
+  ProgressCallback on_progress;
+  void Validate() const;  ///< Throws, naming the field.
+};
+
+/// Composes stages into a measurement. Immutable: one pipeline serves many clips and threads.
+class FOODTRACK_EXPORT Pipeline {
+ public:
+  /// One clip, fed frame by frame from one thread at a time.
+  class FOODTRACK_EXPORT Run {
+   public:
+    virtual ~Run() = default;
+    /// Takes frames in order of time, and may keep their pixels until a later call.
+    virtual void Push(Frame frame) = 0;
+    /// Ends the clip. Call it once.
+    virtual Result Finish() = 0;
+  };
+
+  explicit Pipeline(Stages stages);
+
+  std::unique_ptr<Run> Start(const MeasureOptions& options = {}) const;
+
+  /// Pushes every frame of the recording, and finishes.
+  Result Measure(FrameSource& recording, const MeasureOptions& options = {}) const;
+
+ private:
+  Stages stages_;
+};
+
+/// Sets how many threads the library's dependencies use, for the whole process.
+FOODTRACK_EXPORT void SetThreadCount(int threads);
+
+}  // namespace foodtrack

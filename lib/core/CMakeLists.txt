@@ -1,0 +1,1 @@
+foodtrack_module(core Eigen3::Eigen fmt::fmt opencv_core opencv_imgproc)
