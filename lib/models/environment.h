@@ -1,0 +1,20 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+// The environment variables of huggingface_hub, with its order of precedence.
+namespace foodtrack {
+
+std::filesystem::path HubCacheFolder();
+
+/// Without a final slash.
+std::string HubEndpoint();
+
+bool HubIsOffline();
+
+/// The certificates that the user trusts in place of libcurl's own, as behind a company's proxy.
+std::optional<std::string> CertificateBundle();
+
+}  // namespace foodtrack
