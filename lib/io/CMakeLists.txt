@@ -1,0 +1,1 @@
+foodtrack_module(io foodtrack_core PkgConfig::FFmpeg)
