@@ -1,0 +1,1 @@
+foodtrack_module(hands foodtrack_core foodtrack_models opencv_dnn)
