@@ -1,0 +1,1 @@
+foodtrack_module(nn ATen nlohmann_json::nlohmann_json)

@@ -1,0 +1,1 @@
+foodtrack_test(nn foodtrack_nn foodtrack_models)
