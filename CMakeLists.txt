@@ -10,13 +10,20 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+# Installed files go on finding their dependencies in the environment that built them.
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 
 include(GNUInstallDirs)
 include(cmake/Dependencies.cmake)
 include(cmake/Modules.cmake)
 
 add_subdirectory(lib)
+add_subdirectory(examples/cli)
 if(FOODTRACK_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)
 endif()
+
+install(TARGETS foodtrack)
+install(DIRECTORY include/foodtrack TYPE INCLUDE)
+install(FILES LICENSE TYPE DOC)

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "foodtrack/error.h"
 #include "foodtrack/export.h"
 #include "foodtrack/mesh.h"
 #include "foodtrack/scaler.h"
@@ -66,6 +67,8 @@ struct Result {
 
 /// The object that `foodtrack measure --json` prints.
 FOODTRACK_EXPORT std::string ToJson(const Result& result);
+/// The same object for a call that threw: the code is its status, and it has no volume.
+FOODTRACK_EXPORT std::string ToJson(const Error& error);
 
 /// The library's version, such as "0.1.0".
 FOODTRACK_EXPORT std::string_view Version();
