@@ -56,7 +56,10 @@ struct RepairResult {
 /// triangles, an index is out of range or a coordinate is not finite. Thread-safe.
 FOODTRACK_EXPORT RepairResult RepairMesh(const Mesh& mesh);
 
-/// The object that `foodtrack volume --json` prints, for a mesh whose unit is that many metres.
+/// The volume of a mesh whose unit is that many metres. Absent if it was refused.
+FOODTRACK_EXPORT std::optional<double> VolumeMl(const RepairResult& result, double meters_per_unit);
+
+/// The object that `foodtrack volume --json` prints.
 FOODTRACK_EXPORT std::string ToJson(const RepairResult& result, double meters_per_unit);
 
 }  // namespace foodtrack

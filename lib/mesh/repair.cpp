@@ -1,0 +1,170 @@
+#include <cmath>
+
+#include "core/fail.h"
+#include "foodtrack/mesh_repair.h"
+#include "mesh/cgal.h"
+#include "mesh/clean.h"
+#include "mesh/compare.h"
+#include "mesh/geometry.h"
+#include "mesh/holes.h"
+#include "mesh/orient.h"
+#include "mesh/survey.h"
+#include "mesh/topology.h"
+#include "mesh/unite.h"
+
+namespace foodtrack {
+namespace {
+
+// A curved sheet reaches 0.5 whatever cap it gets. This lets through a dome a third as high as its
+// radius, or a disc without its base that is a twentieth as thick as it is wide.
+constexpr double kMinEnclosure = 0.57;
+// Of thickness to width. A tortilla has 0.005, and a sheet of paper 0.0004.
+constexpr double kMinThickness = 0.001;
+constexpr double kMaxDisagreement = 0.02;
+// As shares of the size. The offset adds under 0.2% to a compact solid.
+constexpr double kExactTolerance = 2e-5;
+constexpr double kWrapOffset = 1e-4;
+constexpr std::array kWrapAlphas = {0.01, 0.03};
+
+struct Refusal {
+  RepairStatus status;
+  std::string message;
+};
+
+[[noreturn]] void RefuseSheet(std::string_view why) {
+  throw Refusal{RepairStatus::kSheet,
+                fmt::format("the mesh is a sheet that encloses no volume: {}", why)};
+}
+
+void Clean(Mesh& mesh, RepairReport& report) {
+  report.degenerate_triangles = Weld(mesh);
+  report.sealed_vertices = SealCracks(mesh);
+  if (report.sealed_vertices > 0) report.degenerate_triangles += Weld(mesh);
+  report.duplicate_triangles = RemoveDuplicates(mesh);
+  report.non_manifold_edges = CountEdges(mesh, [](Edge edge) { return edge.size() > 2; });
+}
+
+void RequireSurface(const Mesh& mesh) {
+  const double area = Area(mesh);
+  if (area == 0) RefuseSheet("its triangles have no area");
+  std::vector<int> open_sides(mesh.triangles.size());
+  ForEachEdge(mesh, [&](Edge edge) { open_sides[edge[0].triangle] += edge.size() == 1; });
+  double loose_area = 0;
+  for (std::size_t i = 0; i < open_sides.size(); ++i) {
+    if (open_sides[i] == 3) loose_area += Area(mesh, mesh.triangles[i]);
+  }
+  if (loose_area > area / 2) {
+    throw Refusal{RepairStatus::kLooseTriangles,
+                  fmt::format("the mesh encloses no volume: {:.0f}% of it is loose triangles that "
+                              "share no edge",
+                              100 * loose_area / area)};
+  }
+}
+
+void RequireEnclosure(const Mesh& surface, const Mesh& capped, const Survey& survey) {
+  // Small holes leave no doubt, and the survey may find no point within a thin wall.
+  if (Area(capped) > 1.2 * Area(surface) && survey.Enclosure(capped) < kMinEnclosure) {
+    RefuseSheet("it is flat or too shallow. Capture the object from more sides");
+  }
+}
+
+void RequireThickness(const Solid& solid) {
+  const double one_side = Area(solid.mesh) / 2;
+  if (solid.volume <= kMinThickness * one_side * std::sqrt(one_side)) {
+    RefuseSheet("its two sides lie on each other");
+  }
+}
+
+std::optional<Solid> SolidifyExactly(const Mesh& capped, RepairReport& report) {
+  report.self_intersecting = cgal::SelfIntersects(capped);
+  if (!report.self_intersecting && IsClosedManifold(capped)) {
+    Mesh outer = OuterSurface(capped);
+    report.method = outer.triangles.size() < capped.triangles.size() ? RepairMethod::kUnited
+                    : report.holes > 0                               ? RepairMethod::kFilled
+                                                                     : RepairMethod::kNone;
+    const double volume = SignedVolume(outer);
+    return Solid{std::move(outer), volume};
+  }
+  report.method = RepairMethod::kUnited;
+  return Unite(capped);
+}
+
+// For panels with gaps between them: a cap on each leaves the space behind them all empty.
+Solid SolidifyByWrapping(const Mesh& surface, const Mesh& capped, const Survey& survey) {
+  const double size = Size(surface);
+  for (const double alpha : kWrapAlphas) {
+    for (const Mesh* source : {&capped, &surface}) {
+      Mesh wrap = cgal::Wrap(*source, alpha * size, kWrapOffset * size);
+      const double volume = SignedVolume(wrap);
+      if (survey.Disagreement(wrap) <= kMaxDisagreement) return {std::move(wrap), volume};
+    }
+  }
+  throw Refusal{RepairStatus::kUnrepairable,
+                "the mesh has gaps that leave its inside uncertain: no closed surface was found "
+                "that agrees with it. Join its parts in a mesh editor"};
+}
+
+Solid Solidify(const Mesh& surface, RepairReport& report) {
+  Mesh capped = surface;
+  report.holes = CapHoles(capped);
+  std::optional<Survey> survey;
+  if (report.holes > 0) RequireEnclosure(surface, capped, survey.emplace(surface));
+  std::optional<Solid> solid = SolidifyExactly(capped, report);
+  if (solid && (!survey || survey->Disagreement(solid->mesh) <= kMaxDisagreement)) {
+    return std::move(*solid);
+  }
+  report.method = RepairMethod::kWrapped;
+  return SolidifyByWrapping(surface, capped, survey ? *survey : survey.emplace(surface));
+}
+
+void Compare(const Mesh& surface, const Mesh& solid, RepairReport& report) {
+  const double tolerance =
+      Size(surface) *
+      (report.method == RepairMethod::kWrapped ? 10 * kWrapOffset : kExactTolerance);
+  if (report.holes > 0 || report.method == RepairMethod::kWrapped) {
+    report.added_area_fraction = AddedAreaFraction(surface, solid, tolerance);
+  }
+  report.stray_area_fraction = StrayAreaFraction(surface, solid, tolerance);
+  // Otherwise a crumb beside a sheet would pass as the volume of the whole.
+  if (report.stray_area_fraction > 0.5) {
+    RefuseSheet(fmt::format("{:.0f}% of it bounds nothing. Cut away any table or backdrop",
+                            100 * report.stray_area_fraction));
+  }
+}
+
+Solid Repair(Mesh surface, RepairReport& report) {
+  Clean(surface, report);
+  RequireSurface(surface);
+  report.flipped_triangles = OrientOutward(surface);
+  Solid solid = Solidify(surface, report);
+  RequireThickness(solid);
+  if (report.method == RepairMethod::kNone) {
+    solid.mesh = std::move(surface);
+  } else {
+    Compare(surface, solid.mesh, report);
+    TransferColors(surface, solid.mesh);
+  }
+  report.shells = FindPatches(solid.mesh).triangles.size();
+  return solid;
+}
+
+}  // namespace
+
+RepairResult RepairMesh(const Mesh& mesh) {
+  ValidateMesh(mesh);
+  RepairResult result;
+  try {
+    Solid solid = Repair(mesh, result.report);
+    result.status = RepairStatus::kOk;
+    result.volume = solid.volume;
+    result.mesh = std::move(solid.mesh);
+  } catch (const Refusal& refusal) {
+    result.status = refusal.status;
+    result.message = refusal.message;
+  } catch (const std::logic_error& error) {  // The base of CGAL's exceptions.
+    Fail(ErrorCode::kInternal, "mesh repair failed: {}", error.what());
+  }
+  return result;
+}
+
+}  // namespace foodtrack
