@@ -49,11 +49,6 @@ bool LiesOn(const Palm& palm, const Hand& hand) {
          std::ranges::any_of(hand.joints_px, is_near);
 }
 
-Region WholePicture(const RgbImage& image) {
-  const Eigen::Vector2f size(image.width(), image.height());
-  return {(size.array() - 1) / 2, size.maxCoeff()};
-}
-
 /// The palm detector sees 192 pixels, too few for a small hand in a wide picture. These windows
 /// magnify it: the middle, where a held food usually is, by turns with each quarter.
 Region Tile(const RgbImage& image, int number) {

@@ -18,9 +18,8 @@ Network::Network(const std::filesystem::path& path, int input_size, cv::BorderTy
 
 std::vector<cv::Mat> Network::Run(const RgbImage& image, const Region& region,
                                   const std::vector<std::string>& outputs) {
-  // The input's first pixel spans 0 to 1.
   Eigen::Matrix<float, 2, 3, Eigen::RowMajor> image_from_pixel =
-      (region.ImageFromInput(input_size_) * Eigen::Translation2f(0.5F, 0.5F)).affine();
+      region.ImageFromInput(input_size_).affine();
   cv::Mat crop;
   cv::warpAffine(AsMat(image), crop, cv::Mat(2, 3, CV_32F, image_from_pixel.data()),
                  {input_size_, input_size_}, cv::INTER_LINEAR | cv::WARP_INVERSE_MAP, border_);
@@ -28,6 +27,14 @@ std::vector<cv::Mat> Network::Run(const RgbImage& image, const Region& region,
   std::vector<cv::Mat> results;
   net_.forward(results, outputs);
   return results;
+}
+
+Eigen::VectorXf Network::ApplyDense(const std::string& layer, const cv::Mat& input) const {
+  const cv::Mat weights = net_.getParam(layer, 0);  // [outputs, inputs]
+  const cv::Mat bias = net_.getParam(layer, 1);
+  return Eigen::MatrixXf::Map(weights.ptr<float>(), weights.cols, weights.rows).transpose() *
+             Eigen::VectorXf::Map(input.ptr<float>(), weights.cols) +
+         Eigen::VectorXf::Map(bias.ptr<float>(), weights.rows);
 }
 
 }  // namespace foodtrack::hands

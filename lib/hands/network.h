@@ -20,6 +20,9 @@ class Network {
   std::vector<cv::Mat> Run(const RgbImage& image, const Region& region,
                            const std::vector<std::string>& outputs);
 
+  /// The weights and the bias of the named fully connected layer, applied to its input.
+  Eigen::VectorXf ApplyDense(const std::string& layer, const cv::Mat& input) const;
+
  private:
   cv::dnn::Net net_;
   int input_size_;

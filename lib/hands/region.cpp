@@ -10,6 +10,11 @@ Eigen::Affine2f Region::ImageFromInput(int input_size) const {
          Eigen::Translation2f(Eigen::Vector2f::Constant(-0.5F * input_size));
 }
 
+Region WholePicture(const RgbImage& image) {
+  const Eigen::Vector2f size(image.width(), image.height());
+  return {size / 2, size.maxCoeff()};
+}
+
 float AngleOfUp(const Eigen::Vector2f& up) { return std::atan2(up.x(), -up.y()); }
 
 // The joints and factors are those of MediaPipe's graph hand_landmark_landmarks_to_roi. It leaves

@@ -16,6 +16,9 @@ struct Region {
   Eigen::Affine2f ImageFromInput(int input_size) const;
 };
 
+/// The smallest upright region that holds all of the picture.
+Region WholePicture(const RgbImage& image);
+
 /// The angle of a region whose top lies in this direction.
 float AngleOfUp(const Eigen::Vector2f& up);
 

@@ -1,0 +1,1 @@
+foodtrack_test(hands foodtrack_hands foodtrack_io)
