@@ -1,0 +1,1 @@
+foodtrack_test(core foodtrack_core)

@@ -1,0 +1,1 @@
+foodtrack_test(io foodtrack_io opencv_imgcodecs)
