@@ -95,7 +95,8 @@ Camera ReadCameraMatrix(const std::filesystem::path& path, int width, int height
   }
   Eigen::Matrix3d matrix;
   for (int row = 0; row < 3; ++row) {
-    if (table.columns(row) != 3) {
+    const bool trailing_comma = table.columns(row) == 4 && std::isnan(table.Number(row, 3));
+    if (table.columns(row) != 3 && !trailing_comma) {
       table.Refuse(row, fmt::format("expected 3 numbers, but found {}", table.columns(row)));
     }
     for (int column = 0; column < 3; ++column) matrix(row, column) = table.Number(row, column);

@@ -154,7 +154,7 @@ TEST_F(StrayScanner, TurnsDepthAndIntrinsicsWithATaggedVideo) {
 
 TEST_F(StrayScanner, ReadsTablesAsSpreadsheetsSaveThem) {
   folder_.Write("camera_matrix.csv",
-                "\xEF\xBB\xBF\"1.1E+02\",0,63.5\r\n\r\n0,110,47.5\r\n0,0,1\r\n,,\r\n");
+                "\xEF\xBB\xBF\"1.1E+02\",0,63.5\r\n\r\n0,110,47.5,\r\n0,0,1\r\n,,\r\n");
   WriteOdometry("\xEF\xBB\xBFQW,X,Y,Z,QX,QY,QZ,Frame,Timestamp\r", "1,{0},0,0,0,0,0,{0},{1}\r\n\r");
   ExpectPaired(kFrames);
   EXPECT_EQ(Read()[0].camera.focal_px.x(), 110);
