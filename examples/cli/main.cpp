@@ -17,6 +17,8 @@
 namespace foodtrack::cli {
 namespace {
 
+constexpr std::string_view kPrefix = "foodtrack: ";
+
 ExitStatus Run(int argc, char** argv) {
   CLI::App app("Measures the volume of a hand-held food from a video.", "foodtrack");
   app.set_version_flag("--version", fmt::format("foodtrack {}", Version()));
@@ -29,7 +31,9 @@ ExitStatus Run(int argc, char** argv) {
     app.exit(help_or_version);
     return kDone;
   } catch (const CLI::ParseError& error) {
-    throw Error(ErrorCode::kBadInput, fmt::format("{}; see --help", error.what()));
+    std::string_view problem = error.what();
+    if (problem.starts_with(kPrefix)) problem.remove_prefix(kPrefix.size());
+    throw Error(ErrorCode::kBadInput, fmt::format("{}; see --help", problem));
   }
   for (const Command& command : commands) {
     if (command.parser->parsed()) return command.run();
@@ -40,7 +44,7 @@ ExitStatus Run(int argc, char** argv) {
 
 ExitStatus ReportFailure(const Error& error, bool json) {
   if (json) std::cout << ToJson(error) << '\n' << std::flush;
-  std::cerr << "foodtrack: " << error.what() << '\n';
+  std::cerr << kPrefix << error.what() << '\n';
   // Only a death by the signal stops the shell loop that started us.
   if (error.code() == ErrorCode::kCancelled) std::raise(SIGINT);
   const bool callers_fault =
