@@ -34,5 +34,6 @@ dependencies:
   - cpp-httplib
   - clang-format 22.*
   - clang-tools 22.*
+  - clang-22 # The compiler's own headers, such as stddef.h, without which clang-tidy cannot parse.
   - ruff
   - mypy
