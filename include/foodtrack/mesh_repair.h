@@ -41,6 +41,8 @@ struct RepairReport {
   int shells = 0;                  ///< The result's separate surfaces, those of cavities included.
   double added_area_fraction = 0;  ///< The share of the result's surface that the input lacked.
   double stray_area_fraction = 0;  ///< The share of the input that lay outside the solid.
+  /// The volume that the result fills or leaves out against the input's evidence, over its own.
+  double disputed_volume_fraction = 0;
 };
 
 struct RepairResult {

@@ -1,5 +1,6 @@
 #include "mesh/holes.h"
 
+#include <algorithm>
 #include <map>
 #include <unordered_map>
 
@@ -44,16 +45,47 @@ std::vector<Loop> TraceLoops(std::multimap<int, int> sides) {
   return loops;
 }
 
-void Cap(Mesh& mesh, const Loop& loop) {
-  std::vector<Eigen::Vector3d> rim;
-  Eigen::Vector3d centre = Eigen::Vector3d::Zero();
-  for (const int vertex : loop) centre += rim.emplace_back(mesh.vertices[vertex]) / loop.size();
-  const std::vector<Triangle> cap = cgal::SpanLoop(rim);
-  if (cap.size() + 2 == loop.size()) {
-    for (const auto& [a, b, c] : cap) mesh.triangles.push_back({loop[a], loop[b], loop[c]});
-    return;
+using Rim = std::vector<Eigen::Vector3d>;
+
+// Of the line, so that it does not lean to where the vertices are dense.
+Eigen::Vector3d CentreOf(const Rim& rim) {
+  Eigen::Vector3d moment = Eigen::Vector3d::Zero();
+  double total_length = 0;
+  for (std::size_t i = 0; i < rim.size(); ++i) {
+    const Eigen::Vector3d& next = rim[(i + 1) % rim.size()];
+    const double length = (next - rim[i]).norm();
+    moment += length * (rim[i] + next) / 2;
+    total_length += length;
   }
-  // A cone closes even a knotted rim. Where it folds over itself, the folds cancel.
+  return moment / total_length;
+}
+
+// Whether the triangles from the centre to the rim all face nearly one way.
+bool ConeIsFlat(const Rim& rim, const Eigen::Vector3d& centre) {
+  constexpr double kMinCosine = 0.9;
+  std::vector<Eigen::Vector3d> normals;
+  Eigen::Vector3d mean = Eigen::Vector3d::Zero();
+  for (std::size_t i = 0; i < rim.size(); ++i) {
+    mean += normals.emplace_back((rim[i] - centre).cross(rim[(i + 1) % rim.size()] - centre));
+  }
+  return std::ranges::all_of(normals, [&](const Eigen::Vector3d& normal) {
+    return normal.dot(mean) > kMinCosine * normal.norm() * mean.norm();
+  });
+}
+
+// On a wavy rim a flat cone lies at the mean height, where chords may all join crests or troughs.
+// A cone also closes a knotted rim that CGAL cannot: where it folds over itself, the folds cancel.
+void Cap(Mesh& mesh, const Loop& loop) {
+  Rim rim;
+  for (const int vertex : loop) rim.push_back(mesh.vertices[vertex]);
+  const Eigen::Vector3d centre = CentreOf(rim);
+  if (loop.size() <= 4 || !ConeIsFlat(rim, centre)) {
+    const std::vector<Triangle> cap = cgal::SpanLoop(rim);
+    if (cap.size() + 2 == loop.size()) {
+      for (const auto& [a, b, c] : cap) mesh.triangles.push_back({loop[a], loop[b], loop[c]});
+      return;
+    }
+  }
   const int apex = mesh.vertices.size();
   mesh.vertices.push_back(centre);
   for (std::size_t i = 0; i < loop.size(); ++i) {

@@ -15,16 +15,21 @@
 namespace foodtrack {
 namespace {
 
-// A curved sheet reaches 0.5 whatever cap it gets. This lets through a dome a third as high as its
-// radius, or a disc without its base that is a twentieth as thick as it is wide.
-constexpr double kMinEnclosure = 0.57;
+// A curved sheet stays near 0.5 whatever cap it gets.
+constexpr double kMinEnclosure = 0.54;
+// A sheet's cap is as large as the sheet, which makes it half of the result.
+constexpr double kMaxAddedArea = 0.475;
 // Of thickness to width. A tortilla has 0.005, and a sheet of paper 0.0004.
 constexpr double kMinThickness = 0.001;
-constexpr double kMaxDisagreement = 0.02;
-// As shares of the size. The offset adds under 0.2% to a compact solid.
-constexpr double kExactTolerance = 2e-5;
+// Shares of the volume. The first ends the search for a better solid; the second is the limit.
+constexpr double kGoodDisagreement = 0.01;
+constexpr double kMaxDisagreement = 0.05;
+// Shares of the size. The offset adds under 0.2% to a compact solid.
 constexpr double kWrapOffset = 1e-4;
 constexpr std::array kWrapAlphas = {0.01, 0.03};
+
+constexpr std::string_view kTooShallow =
+    "it is flat or too shallow. Capture the object from more sides";
 
 struct Refusal {
   RepairStatus status;
@@ -64,7 +69,7 @@ void RequireSurface(const Mesh& mesh) {
 void RequireEnclosure(const Mesh& surface, const Mesh& capped, const Survey& survey) {
   // Small holes leave no doubt, and the survey may find no point within a thin wall.
   if (Area(capped) > 1.2 * Area(surface) && survey.Enclosure(capped) < kMinEnclosure) {
-    RefuseSheet("it is flat or too shallow. Capture the object from more sides");
+    RefuseSheet(kTooShallow);
   }
 }
 
@@ -83,48 +88,56 @@ std::optional<Solid> SolidifyExactly(const Mesh& capped, RepairReport& report) {
                     : report.holes > 0                               ? RepairMethod::kFilled
                                                                      : RepairMethod::kNone;
     const double volume = SignedVolume(outer);
-    return Solid{std::move(outer), volume};
+    return Solid{std::move(outer), volume, 1e-9 * Size(capped)};
   }
   report.method = RepairMethod::kUnited;
   return Unite(capped);
 }
 
-// For panels with gaps between them: a cap on each leaves the space behind them all empty.
-Solid SolidifyByWrapping(const Mesh& surface, const Mesh& capped, const Survey& survey) {
+// Replaces `best` with a wrap that agrees better with the survey, if there is one. That helps with
+// panels that have gaps between them: a cap on each leaves the space behind them all empty.
+void TryWraps(const Mesh& surface, const Mesh& capped, const Survey& survey,
+              std::optional<Solid>& best, RepairReport& report) {
   const double size = Size(surface);
   for (const double alpha : kWrapAlphas) {
     for (const Mesh* source : {&capped, &surface}) {
+      if (best && report.disputed_volume_fraction <= kGoodDisagreement) return;
       Mesh wrap = cgal::Wrap(*source, alpha * size, kWrapOffset * size);
+      const double disagreement = survey.Disagreement(wrap);
+      if (best && disagreement >= report.disputed_volume_fraction) continue;
       const double volume = SignedVolume(wrap);
-      if (survey.Disagreement(wrap) <= kMaxDisagreement) return {std::move(wrap), volume};
+      best = {std::move(wrap), volume, 10 * kWrapOffset * size};
+      report.method = RepairMethod::kWrapped;
+      report.disputed_volume_fraction = disagreement;
     }
   }
-  throw Refusal{RepairStatus::kUnrepairable,
-                "the mesh has gaps that leave its inside uncertain: no closed surface was found "
-                "that agrees with it. Join its parts in a mesh editor"};
 }
 
 Solid Solidify(const Mesh& surface, RepairReport& report) {
   Mesh capped = surface;
   report.holes = CapHoles(capped);
-  std::optional<Survey> survey;
+  std::optional<Survey> survey;  // Costly, and not needed for a closed surface that unites.
   if (report.holes > 0) RequireEnclosure(surface, capped, survey.emplace(surface));
   std::optional<Solid> solid = SolidifyExactly(capped, report);
-  if (solid && (!survey || survey->Disagreement(solid->mesh) <= kMaxDisagreement)) {
-    return std::move(*solid);
+  if (!solid && !survey) survey.emplace(surface);
+  if (survey) {
+    if (solid) report.disputed_volume_fraction = survey->Disagreement(solid->mesh);
+    TryWraps(surface, capped, *survey, solid, report);
   }
-  report.method = RepairMethod::kWrapped;
-  return SolidifyByWrapping(surface, capped, survey ? *survey : survey.emplace(surface));
+  if (report.disputed_volume_fraction > kMaxDisagreement) {
+    throw Refusal{RepairStatus::kUnrepairable,
+                  "the mesh has gaps that leave its inside uncertain: no closed surface was found "
+                  "that agrees with it. Join its parts in a mesh editor"};
+  }
+  return std::move(*solid);
 }
 
-void Compare(const Mesh& surface, const Mesh& solid, RepairReport& report) {
-  const double tolerance =
-      Size(surface) *
-      (report.method == RepairMethod::kWrapped ? 10 * kWrapOffset : kExactTolerance);
+void Compare(const Mesh& surface, const Solid& solid, RepairReport& report) {
   if (report.holes > 0 || report.method == RepairMethod::kWrapped) {
-    report.added_area_fraction = AddedAreaFraction(surface, solid, tolerance);
+    report.added_area_fraction = AddedAreaFraction(surface, solid.mesh, solid.tolerance);
   }
-  report.stray_area_fraction = StrayAreaFraction(surface, solid, tolerance);
+  if (report.added_area_fraction > kMaxAddedArea) RefuseSheet(kTooShallow);
+  report.stray_area_fraction = StrayAreaFraction(surface, solid.mesh, solid.tolerance);
   // Otherwise a crumb beside a sheet would pass as the volume of the whole.
   if (report.stray_area_fraction > 0.5) {
     RefuseSheet(fmt::format("{:.0f}% of it bounds nothing. Cut away any table or backdrop",
@@ -141,7 +154,7 @@ Solid Repair(Mesh surface, RepairReport& report) {
   if (report.method == RepairMethod::kNone) {
     solid.mesh = std::move(surface);
   } else {
-    Compare(surface, solid.mesh, report);
+    Compare(surface, solid, report);
     TransferColors(surface, solid.mesh);
   }
   report.shells = FindPatches(solid.mesh).triangles.size();

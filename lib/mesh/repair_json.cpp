@@ -56,7 +56,8 @@ std::string ToJson(const RepairResult& result, double meters_per_unit) {
                 {"self_intersecting", report.self_intersecting},
                 {"shells", report.shells},
                 {"added_area_fraction", report.added_area_fraction},
-                {"stray_area_fraction", report.stray_area_fraction}}}}
+                {"stray_area_fraction", report.stray_area_fraction},
+                {"disputed_volume_fraction", report.disputed_volume_fraction}}}}
       .dump(2);
 }
 

@@ -1,6 +1,9 @@
 #include "mesh/survey.h"
 
 #include <algorithm>
+#include <numbers>
+
+#include "mesh/cgal.h"
 
 namespace foodtrack {
 namespace {
@@ -9,6 +12,21 @@ constexpr int kSamples = 30'000;
 constexpr double kClearlyInside = 0.75;
 constexpr double kClearlyOutside = 0.25;
 
+// Two layers that face one way double the winding number, but hide no more of the sky than one.
+// This bounds it by the share of rays that are blocked, with a margin for their small number.
+double MaxWinding(const cgal::Search& search, const Eigen::Vector3d& point, double size) {
+  // The corners of an icosahedron.
+  constexpr double kPhi = std::numbers::phi;
+  int blocked = 0;
+  for (int ray = 0; ray < 12; ++ray) {
+    Eigen::Vector3d direction = Eigen::Vector3d::Zero();
+    direction[ray / 4] = ray % 2 == 0 ? 1 : -1;
+    direction[(ray / 4 + 1) % 3] = ray % 4 < 2 ? kPhi : -kPhi;
+    blocked += search.RayHits(point, size * direction);
+  }
+  return (blocked + 2) / 12.0;
+}
+
 }  // namespace
 
 Survey::Survey(const Mesh& surface) {
@@ -16,10 +34,15 @@ Survey::Survey(const Mesh& surface) {
   const Eigen::Array3d stride(0.8191725133961645, 0.6710436067037893, 0.5497004779019703);
   const Eigen::AlignedBox3d bounds = Bounds(surface);
   const WindingNumber winding(surface);
+  const cgal::Search search(surface);
   for (int i = 1; i <= kSamples; ++i) {
     const Eigen::Array3d share = i * stride - (i * stride).floor();
     const Eigen::Vector3d point = bounds.min().array() + share * bounds.sizes().array();
-    samples_.push_back({point, winding.At(point)});
+    double number = winding.At(point);
+    if (number > kClearlyInside) {
+      number = std::min(number, MaxWinding(search, point, bounds.diagonal().norm()));
+    }
+    samples_.push_back({point, number});
   }
 }
 

@@ -57,6 +57,28 @@ void SnapToGrid(Mesh& mesh, double spacing) {
   Weld(mesh);
 }
 
+// Cuts, selects and rounds until the rounded surface is clean, after Zhou et al., "Mesh
+// Arrangements for Solid Geometry", 2016. What does not settle in a few rounds only grows.
+std::optional<Solid> UniteOnGrid(Mesh closed, double spacing, std::int64_t& triangle_budget) {
+  constexpr int kRounds = 4;
+  for (int round = 0; round < kRounds && triangle_budget > 0; ++round) {
+    const Mesh cut = cgal::CutAtIntersections(closed);
+    triangle_budget -= std::ssize(cut.triangles);
+    Mesh surface = OuterSurface(cut);
+    if (!IsClosed(surface)) break;  // A sliver was too thin to tell its sides apart.
+    if (surface.triangles.empty()) return Solid{};
+    const double volume = SignedVolume(surface);
+    SnapToGrid(surface, spacing);
+    closed = surface;
+    SeparateContacts(surface, 4 * spacing);
+    SnapToGrid(surface, spacing);
+    if (IsClosedManifold(surface) && !cgal::SelfIntersects(surface)) {
+      return Solid{std::move(surface), volume};
+    }
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 Mesh OuterSurface(const Mesh& closed) {
@@ -79,26 +101,19 @@ Mesh OuterSurface(const Mesh& closed) {
   return surface;
 }
 
-// Cuts, selects and rounds until the rounded surface is clean, after Zhou et al., "Mesh
-// Arrangements for Solid Geometry", 2016.
-std::optional<Solid> Unite(Mesh closed) {
-  constexpr int kRounds = 10;
+std::optional<Solid> Unite(const Mesh& closed) {
   // Near the origin, points of this grid are exact as floats, so the solid survives being saved.
-  const double finest_spacing = std::ldexp(1.0, std::ilogb(Size(closed)) - 21);
-  for (int round = 0; round < kRounds; ++round) {
-    const double spacing = std::ldexp(finest_spacing, round / 2);
-    SnapToGrid(closed, spacing);
-    closed = cgal::CutAtIntersections(closed);
-    Mesh surface = OuterSurface(closed);
-    if (!IsClosed(surface)) continue;  // A sliver was too thin to tell its sides apart.
-    if (surface.triangles.empty()) return Solid{};
-    const double volume = SignedVolume(surface);
-    SnapToGrid(surface, spacing);
-    closed = surface;
-    SeparateContacts(surface, 4 * spacing);
-    SnapToGrid(surface, spacing);
-    if (IsClosedManifold(surface) && !cgal::SelfIntersects(surface)) {
-      return Solid{std::move(surface), volume};
+  const double spacing = std::ldexp(1.0, std::ilogb(Size(closed)) - 21);
+  // A dense tangle cuts into thousands of times its triangles, which is too slow to repeat.
+  std::int64_t triangle_budget = 20'000 + 40 * std::ssize(closed.triangles);
+  // A coarser grid for the input turns near contacts, which rounding cannot resolve, into exact
+  // ones or clear gaps.
+  for (const int coarseness : {1, 8, 32, 64, 128, 256, 512}) {
+    Mesh coarse = closed;
+    SnapToGrid(coarse, coarseness * spacing);
+    if (auto solid = UniteOnGrid(std::move(coarse), spacing, triangle_budget)) {
+      solid->tolerance = (coarseness + 16) * spacing;
+      return solid;
     }
   }
   return std::nullopt;

@@ -12,10 +12,14 @@ constexpr double kFarInRadii = 2.5;  // From here on, a node counts as one flat 
 
 // Van Oosterom and Strackee, 1983.
 double SolidAngle(const Mesh& mesh, const Triangle& triangle, const Eigen::Vector3d& point) {
-  const Eigen::Vector3d a = (mesh.vertices[triangle[0]] - point).normalized();
-  const Eigen::Vector3d b = (mesh.vertices[triangle[1]] - point).normalized();
-  const Eigen::Vector3d c = (mesh.vertices[triangle[2]] - point).normalized();
-  return 2 * std::atan2(a.dot(b.cross(c)), 1 + a.dot(b) + b.dot(c) + c.dot(a));
+  const Eigen::Vector3d a = mesh.vertices[triangle[0]] - point;
+  const Eigen::Vector3d b = mesh.vertices[triangle[1]] - point;
+  const Eigen::Vector3d c = mesh.vertices[triangle[2]] - point;
+  const double la = a.norm();
+  const double lb = b.norm();
+  const double lc = c.norm();
+  return 2 * std::atan2(a.dot(b.cross(c)),
+                        la * lb * lc + a.dot(b) * lc + b.dot(c) * la + c.dot(a) * lb);
 }
 
 }  // namespace
