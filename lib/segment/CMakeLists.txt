@@ -1,0 +1,1 @@
+foodtrack_module(segment foodtrack_core foodtrack_models foodtrack_nn opencv_calib3d opencv_video)

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <optional>
+
+#include "foodtrack/frame.h"
+#include "segment/carry.h"
+#include "segment/hand_follower.h"
+#include "segment/palette.h"
+#include "segment/sighting.h"
+
+namespace foodtrack::segment {
+
+/// Follows the food from a sighting through neighbouring frames, forward or backward in time. A
+/// copy goes its own way.
+class Follower {
+ public:
+  /// Gives `frame`, in which the food was sighted, its mask.
+  Follower(const nn::Sam2& network, const Sighting& sighting, Frame& frame);
+
+  /// The mask of the next frame: by the network for a keyframe or after fast motion, otherwise by
+  /// flow. Nothing while the food is out of sight.
+  std::optional<Mask> Step(const Frame& frame, bool is_keyframe);
+
+  /// How many keyframes in a row have not shown the food.
+  int misses() const { return misses_; }
+  const ObjectMemory& memory() const { return memory_; }
+
+ private:
+  struct Look {
+    View view;
+    Proposal food;
+  };
+
+  Look LookAround(const cv::Mat3b& image, const cv::Rect2f& box) const;
+  bool IsTheFood(const Look& look) const;
+  std::optional<Mask> Segment(const Frame& frame);
+  std::optional<Mask> Keep(const Frame& frame, const Look& look);
+
+  const nn::Sam2* network_;
+  ObjectMemory memory_;
+  HandFollower hands_;
+  Palette colours_;
+  RgbImage last_image_;  ///< Keeps the pixels of `last_` alive.
+  std::optional<LabelledImage> last_;
+  cv::Rect2f box_;     ///< Where the food was last seen.
+  float size_px_ = 0;  ///< Its longer side, which shrinks only slowly, since a hand may hide it.
+  float travel_ = 0;   ///< Since the network last ran.
+  int misses_ = 0;
+};
+
+}  // namespace foodtrack::segment
