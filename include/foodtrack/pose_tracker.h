@@ -26,6 +26,10 @@ struct Trajectory {
   std::vector<Keyframe> keyframes;  ///< In order of time, posed, with the estimated focal length.
   std::vector<SurfacePoint> points;
   std::int64_t tracked_frames = 0;  ///< Keyframes and the frames between them.
+  double focal_factor = 1;  ///< The estimated focal length over the one that the frames came with.
+  /// The food was recognised as that of the state before, whose frame and unit this one shares, but
+  /// with a part missing. Otherwise nothing is known of how the two relate.
+  bool lost_a_part = false;
 };
 
 /// Finds the food's pose in each view. Immutable and thread-safe; a run holds one clip.
@@ -34,8 +38,7 @@ class FOODTRACK_EXPORT PoseTracker {
   class FOODTRACK_EXPORT Run {
    public:
     virtual ~Run() = default;
-    /// Takes the food's crops in order of time. A frame without a mask says that it is out of
-    /// sight.
+    /// Takes the food's crops in order of time, leaving out those in which it is out of sight.
     virtual void Push(const Frame& frame) = 0;
     /// A trajectory for each state of the shape, in order of time; none if tracking failed.
     virtual std::vector<Trajectory> Finish() = 0;

@@ -1,0 +1,201 @@
+#include "track/relocalize.h"
+
+#include <algorithm>
+#include <opencv2/features2d.hpp>
+#include <random>
+#include <vector>
+
+#include "core/parallel.h"
+#include "view/statistics.h"
+
+namespace foodtrack {
+namespace {
+
+constexpr int kMaxViews = 16;
+constexpr int kKeypointsPerView = 150;
+constexpr int kMinInliers = 20;
+constexpr int kTrials = 4000;
+constexpr double kTolerance = 0.06;  // Of the food's radius.
+
+struct Markings {
+  cv::Mat descriptors;
+  std::vector<Eigen::Vector3d> positions;
+};
+
+double Radius(const Scene& scene) {
+  std::vector<double> radii;
+  radii.reserve(scene.views.size());
+  for (const View& view : scene.views) {
+    radii.push_back(view.disc.radius_px / view.camera().focal_px.x() *
+                    view.cam_from_object.translation().z());
+  }
+  return Median(std::move(radii));
+}
+
+// SIFT features, each at the depth of the nearest landmark in the picture.
+Markings DescribeView(const Scene& scene, int index) {
+  constexpr double kReachPx = 10;
+  const View& view = scene.views[index];
+  std::vector<std::pair<Eigen::Vector2d, double>> depths;
+  for (const auto& [id, landmark] : scene.landmarks) {
+    const auto seen = std::ranges::find(landmark.sightings, index, &Sighting::view);
+    if (landmark.on_hand || seen == landmark.sightings.end()) continue;
+    depths.emplace_back(seen->pixel, (view.cam_from_object * landmark.position).z());
+  }
+  if (depths.empty()) return {};
+
+  std::vector<cv::KeyPoint> keypoints;
+  cv::Mat descriptors;
+  cv::SIFT::create(kKeypointsPerView)
+      ->detectAndCompute(view.texture, Eroded(Pixels(view.frame, kFood), 5), keypoints,
+                         descriptors);
+  Markings markings;
+  for (int i = 0; i < std::ssize(keypoints); ++i) {
+    const Eigen::Vector2d pixel = ToEigen(keypoints[i].pt);
+    const auto [at, depth] = std::ranges::min(
+        depths, {}, [&](const auto& entry) { return (entry.first - pixel).norm(); });
+    if ((at - pixel).norm() > kReachPx) continue;
+    markings.descriptors.push_back(descriptors.row(i));
+    markings.positions.push_back(view.cam_from_object.inverse() *
+                                 (view.camera().Unproject(pixel) * depth));
+  }
+  return markings;
+}
+
+std::vector<Markings> Describe(const Scene& scene) {
+  std::vector<Markings> views(std::min<std::size_t>(kMaxViews, scene.views.size()));
+  ParallelFor(views.size(), [&](int i) {
+    views[i] = DescribeView(scene, static_cast<int>(i * scene.views.size() / views.size()));
+  });
+  std::erase_if(views, [](const Markings& view) { return view.positions.size() < 2; });
+  return views;
+}
+
+struct Matches {
+  std::vector<Eigen::Vector3d> from;
+  std::vector<Eigen::Vector3d> to;
+};
+
+Matches Match(const std::vector<Markings>& from, const std::vector<Markings>& to) {
+  constexpr float kRatio = 0.75F;
+  Matches matches;
+  for (const Markings& a : from) {
+    for (const Markings& b : to) {
+      std::vector<std::vector<cv::DMatch>> nearest;
+      cv::BFMatcher().knnMatch(a.descriptors, b.descriptors, nearest, 2);
+      for (const std::vector<cv::DMatch>& two : nearest) {
+        if (two[0].distance >= kRatio * two[1].distance) continue;
+        matches.from.push_back(a.positions[two[0].queryIdx]);
+        matches.to.push_back(b.positions[two[0].trainIdx]);
+      }
+    }
+  }
+  return matches;
+}
+
+// The similarity that most matches agree on, by RANSAC. Its scale lies near `expected_scale`.
+std::optional<Eigen::Affine3d> Consensus(const Matches& matches, double tolerance,
+                                         double expected_scale) {
+  if (matches.from.size() < kMinInliers) return std::nullopt;
+  const Eigen::Map<const Eigen::Matrix3Xd> from(matches.from[0].data(), 3,
+                                                std::ssize(matches.from));
+  const Eigen::Map<const Eigen::Matrix3Xd> to(matches.to[0].data(), 3, std::ssize(matches.to));
+  const auto fit = [&](const std::vector<int>& chosen) {
+    return Eigen::Affine3d(Eigen::umeyama(Eigen::Matrix3Xd(from(Eigen::placeholders::all, chosen)),
+                                          Eigen::Matrix3Xd(to(Eigen::placeholders::all, chosen))));
+  };
+  const auto inliers = [&](const Eigen::Affine3d& similarity) {
+    std::vector<int> found;
+    if (!(std::abs(std::log(similarity.linear().col(0).norm() / expected_scale)) < 0.5))
+      return found;
+    for (int i = 0; i < from.cols(); ++i) {
+      if ((similarity * matches.from[i] - matches.to[i]).norm() < tolerance) found.push_back(i);
+    }
+    return found;
+  };
+  std::mt19937 random(1);
+  const auto any = [&] { return static_cast<int>(random() % from.cols()); };
+  std::vector<int> best;
+  for (int trial = 0; trial < kTrials; ++trial) {
+    std::vector<int> found = inliers(fit({any(), any(), any()}));
+    if (found.size() > best.size()) best = std::move(found);
+  }
+  // One marking that was matched in many pairs of views still fixes only one point.
+  std::vector<int> distinct;
+  for (const int i : best) {
+    const auto is_near = [&](int other) { return (to.col(i) - to.col(other)).norm() < tolerance; };
+    if (std::ranges::none_of(distinct, is_near)) distinct.push_back(i);
+  }
+  if (distinct.size() < kMinInliers / 2 || best.size() < kMinInliers) return std::nullopt;
+  return fit(best);
+}
+
+// In how many exact masks the point lies well within the background.
+int TimesMissing(const Scene& scene, const std::vector<cv::Mat>& depths_in_background,
+                 const Eigen::Vector3d& point) {
+  int count = 0;
+  for (std::size_t i = 0; i < scene.views.size(); ++i) {
+    const View& view = scene.views[i];
+    const Eigen::Vector2d pixel = view.camera().Project(view.cam_from_object * point);
+    count +=
+        !view.outline.empty() && Contains(depths_in_background[i], pixel) &&
+        Bilinear(depths_in_background[i], pixel.x(), pixel.y()) > kTolerance * view.disc.radius_px;
+  }
+  return count;
+}
+
+std::vector<cv::Mat> DepthsInBackground(const Scene& scene) {
+  std::vector<cv::Mat> depths(scene.views.size());
+  ParallelFor(depths.size(), [&](int i) {
+    depths[i] = DistanceInside(Pixels(scene.views[i].frame, kBackground));
+  });
+  return depths;
+}
+
+}  // namespace
+
+bool Relocalize(const Scene& earlier, Scene& later) {
+  const std::optional<Eigen::Affine3d> earlier_from_later =
+      Consensus(Match(Describe(later), Describe(earlier)), kTolerance * Radius(earlier),
+                Radius(earlier) / Radius(later));
+  if (!earlier_from_later) return false;
+  const double scale = earlier_from_later->linear().col(0).norm();
+  for (View& view : later.views) {
+    view.cam_from_object.matrix() =
+        (Eigen::Scaling(scale) * view.cam_from_object * earlier_from_later->inverse()).matrix();
+  }
+  for (auto& [id, landmark] : later.landmarks)
+    landmark.position = *earlier_from_later * landmark.position;
+  return true;
+}
+
+bool LostAPart(const Scene& earlier, const Scene& later) {
+  constexpr int kMinMissing = 4;
+  const std::vector<cv::Mat> before = DepthsInBackground(earlier);
+  const std::vector<cv::Mat> after = DepthsInBackground(later);
+  return std::ranges::count_if(earlier.landmarks, [&](const auto& entry) {
+           const Landmark& landmark = entry.second;
+           return !landmark.on_hand && landmark.sightings.size() >= 3 &&
+                  TimesMissing(later, after, landmark.position) >= 2 &&
+                  TimesMissing(earlier, before, landmark.position) == 0;
+         }) >= kMinMissing;
+}
+
+void Join(Scene& earlier, Scene later) {
+  const int offset = static_cast<int>(earlier.views.size());
+  later.views.front().follows_gap = true;
+  for (View& view : later.views) {
+    // The same picture with another focal length, from a distance to match.
+    const double zoom = earlier.focal_factor / later.focal_factor;
+    view.Zoom(zoom);
+    view.cam_from_object.translation().z() *= zoom;
+    for (HandTurn& turn : view.hand_turns) turn.earlier_view += offset;
+    earlier.views.push_back(std::move(view));
+  }
+  for (auto& [id, landmark] : later.landmarks) {
+    for (Sighting& sighting : landmark.sightings) sighting.view += offset;
+  }
+  earlier.landmarks.merge(later.landmarks);
+}
+
+}  // namespace foodtrack

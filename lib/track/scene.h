@@ -1,0 +1,63 @@
+#pragma once
+
+#include <map>
+#include <opencv2/core.hpp>
+#include <vector>
+
+#include "foodtrack/frame.h"
+#include "track/outline.h"
+#include "view/pixels.h"
+
+namespace foodtrack {
+
+/// How far the gripping hand turned since an earlier view, by its joints.
+struct HandTurn {
+  int earlier_view = 0;
+  Eigen::Matrix3d rotation;  ///< In the camera's frame.
+};
+
+struct View {
+  Frame frame;
+  cv::Mat texture;
+  Disc disc;
+  Outline outline;  ///< Empty for an interpolated mask.
+  std::vector<Hand> gripping;
+  std::vector<HandTurn> hand_turns;
+  Rigid3d cam_from_object = Rigid3d::Identity();
+  bool follows_gap = false;  ///< Its pose says nothing about that of the view before.
+  int frames = 1;            ///< How many frames it stands for.
+
+  /// Multiplies the focal length.
+  void Zoom(double factor) {
+    frame.camera.focal_px *= factor;
+    if (frame.depth) frame.depth->camera.focal_px *= factor;
+  }
+  const Camera& camera() const { return frame.camera; }
+  Eigen::Vector3d position() const { return cam_from_object.inverse().translation(); }
+};
+
+struct Sighting {
+  int view = 0;
+  Eigen::Vector2d pixel;
+};
+
+struct Landmark {
+  Eigen::Vector3d position = Eigen::Vector3d::Zero();
+  std::vector<Sighting> sightings;
+  /// How far it would lie in front of the food's centre at its first sighting, as a share of that
+  /// centre's depth, if the food were as round as its outline.
+  double bulge = 0;
+  bool on_hand = false;
+};
+
+/// All that is known about one unbroken stretch of tracking. The object's origin lies near the
+/// food's centre.
+struct Scene {
+  std::vector<View> views;
+  std::map<int, Landmark> landmarks;  ///< By feature id.
+  double focal_factor = 1;            ///< The views' focal length over the one they came with.
+  bool lost_a_part = false;           ///< Since the scene before.
+  bool is_metric = false;             ///< Sensor depth has set the unit to a metre.
+};
+
+}  // namespace foodtrack

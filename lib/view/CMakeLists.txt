@@ -1,0 +1,1 @@
+foodtrack_module(view foodtrack_core opencv_imgproc)

@@ -1,0 +1,100 @@
+#include "view/crop.h"
+
+#include <algorithm>
+#include <cmath>
+#include <opencv2/imgproc.hpp>
+
+#include "core/mat.h"
+#include "foodtrack/super_resolver.h"
+#include "view/pixels.h"
+
+namespace foodtrack {
+namespace {
+
+constexpr double kMaxFoodSizePx = 300;  // The side of a square with the area of its box.
+constexpr double kMarginShare = 0.25;
+constexpr double kMaxZoomStep = 1.02;
+constexpr int kMinFoodPixels = 100;
+
+template <typename ImageType>
+ImageType Cut(const ImageType& image, const cv::Rect& box) {
+  return image.empty() ? image : AsImage<ImageType>(AsMat(image)(box).clone());
+}
+
+void MoveHands(Frame& frame, const Camera& from) {
+  if (!frame.hands) return;
+  for (Hand& hand : *frame.hands) {
+    for (Eigen::Vector3f& joint : hand.joints_px) {
+      joint.head<2>() =
+          frame.camera.Project(from.Unproject(joint.head<2>().cast<double>())).cast<float>();
+      joint.z() *= frame.camera.focal_px.x() / from.focal_px.x();
+    }
+  }
+}
+
+std::optional<DepthMap> CutDepth(const DepthMap& map, const Camera& crop) {
+  const Eigen::Vector2d low = map.camera.Project(crop.Unproject({0, 0}));
+  const Eigen::Vector2d high = map.camera.Project(crop.Unproject({crop.width, crop.height}));
+  const cv::Rect box = cv::Rect(cv::Point(cvFloor(low.x()), cvFloor(low.y())),
+                                cv::Point(cvCeil(high.x()), cvCeil(high.y()))) &
+                       cv::Rect(0, 0, map.depth.width(), map.depth.height());
+  if (box.empty()) return std::nullopt;
+  return DepthMap{map.camera.Cropped(box.x, box.y, box.width, box.height), Cut(map.depth, box),
+                  Cut(map.confidence, box), map.unit};
+}
+
+// Resamples each label's share of a pixel, which keeps outlines where they were.
+LabelImage ResizedLabels(const Frame& frame, const cv::Size& size) {
+  const int filter = size.width < frame.camera.width ? cv::INTER_AREA : cv::INTER_LINEAR;
+  cv::Mat food;
+  cv::Mat background;
+  cv::resize(Pixels(frame, kFood), food, size, 0, 0, filter);
+  cv::resize(Pixels(frame, kBackground), background, size, 0, 0, filter);
+  cv::Mat labels(size, CV_8U, cv::Scalar(kHand));
+  labels.setTo(cv::Scalar(kBackground), background > 127);
+  labels.setTo(cv::Scalar(kFood), food > 127);
+  return AsImage<LabelImage>(labels);
+}
+
+}  // namespace
+
+Frame WithImage(const Frame& frame, RgbImage image) {
+  Frame result = frame;
+  result.camera = frame.camera.Resized(image.width(), image.height());
+  if (frame.mask) result.mask->labels = ResizedLabels(frame, {image.width(), image.height()});
+  result.image = std::move(image);
+  MoveHands(result, frame.camera);
+  return result;
+}
+
+Frame Cropper::Crop(const Frame& frame) {
+  Frame crop = frame;
+  const cv::Mat food = frame.mask ? Pixels(frame, kFood) : cv::Mat();
+  if (food.empty() || cv::countNonZero(food) < kMinFoodPixels) {
+    crop.image = {};
+    crop.mask.reset();
+    crop.depth.reset();
+    return crop;
+  }
+
+  cv::Rect box = cv::boundingRect(food);
+  const double size_px = std::sqrt(box.area());
+  const int margin = 8 + static_cast<int>(kMarginShare * size_px);
+  box = (box - cv::Point(margin, margin) + cv::Size(2 * margin, 2 * margin)) &
+        cv::Rect({}, food.size());
+  crop.camera = frame.camera.Cropped(box.x, box.y, box.width, box.height);
+  crop.image = Cut(frame.image, box);
+  crop.mask->labels = Cut(frame.mask->labels, box);
+  if (frame.depth) crop.depth = CutDepth(*frame.depth, crop.camera);
+  MoveHands(crop, frame.camera);
+
+  const double wanted = std::min(1.0, kMaxFoodSizePx / size_px);
+  zoom_ = zoom_ ? std::clamp(wanted, *zoom_ / kMaxZoomStep, *zoom_ * kMaxZoomStep) : wanted;
+  if (*zoom_ == 1) return crop;
+  cv::Mat small;
+  cv::resize(AsMat(crop.image), small, {cvCeil(box.width * *zoom_), cvCeil(box.height * *zoom_)}, 0,
+             0, cv::INTER_AREA);
+  return WithImage(crop, AsImage<RgbImage>(small));
+}
+
+}  // namespace foodtrack

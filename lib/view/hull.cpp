@@ -1,0 +1,187 @@
+#include "view/hull.h"
+
+#include <Eigen/Eigenvalues>
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <limits>
+#include <opencv2/imgproc.hpp>
+
+#include "core/parallel.h"
+#include "track/tune.h"
+#include "view/pixels.h"
+#include "view/statistics.h"
+
+namespace foodtrack {
+namespace {
+
+struct Silhouette {
+  const Keyframe* keyframe;
+  cv::Mat distance_px;
+};
+
+// A cube around the point that is nearest to all lines of sight through the masks' middles.
+Grid SearchBox(std::span<const Silhouette> silhouettes) {
+  constexpr int kSide = 40;
+  Eigen::Matrix3d normal = Eigen::Matrix3d::Zero();
+  Eigen::Vector3d right = Eigen::Vector3d::Zero();
+  for (const Silhouette& each : silhouettes) {
+    const Frame& frame = each.keyframe->frame;
+    const Rigid3d object_from_cam = each.keyframe->cam_from_object->inverse();
+    const Eigen::Vector3d sight =
+        object_from_cam.linear() * frame.camera.Unproject(FoodDisc(frame).centre_px).normalized();
+    const Eigen::Matrix3d across = Eigen::Matrix3d::Identity() - sight * sight.transpose();
+    normal += across;
+    right += across * object_from_cam.translation();
+  }
+  const Eigen::Vector3d centre = normal.ldlt().solve(right);
+
+  std::vector<double> reaches;
+  for (const Silhouette& each : silhouettes) {
+    const Frame& frame = each.keyframe->frame;
+    const cv::Rect box = cv::boundingRect(Pixels(frame, kFood));
+    reaches.push_back(std::hypot(box.width, box.height) / 2 / frame.camera.focal_px.x() *
+                      (*each.keyframe->cam_from_object * centre).z());
+  }
+  const double reach = 1.3 * Quantile(reaches, 0.9);
+  return {.object_from_grid = Rigid3d(Eigen::Translation3d(centre.array() - reach)),
+          .spacing = 2 * reach / (kSide - 1),
+          .size = Eigen::Array3i::Constant(kSide)};
+}
+
+// The distance outside the hull. The views that carve deepest are passed over, so that a few wrong
+// masks or poses do no harm.
+void Carve(std::span<const Silhouette> silhouettes, Grid& grid) {
+  const int passed_over = std::min<int>(Tune("PO", 3), silhouettes.size() / 15);
+  grid.values.resize(grid.size.prod());
+  ParallelFor(grid.size.y() * grid.size.z(), [&](int row) {
+    // For each sample of the row, the largest distances so far, in falling order.
+    Eigen::ArrayXXf largest = Eigen::ArrayXXf::Constant(passed_over + 1, grid.size.x(),
+                                                        -grid.spacing * grid.size.maxCoeff());
+    const std::size_t first = static_cast<std::size_t>(row) * grid.size.x();
+    const Eigen::Vector3d start = grid.Position(grid.Cell(first).cast<double>());
+    const Eigen::Vector3d step = grid.object_from_grid.linear().col(0) * grid.spacing;
+    for (const auto& [keyframe, distance_px] : silhouettes) {
+      const Camera& camera = keyframe->frame.camera;
+      Eigen::Vector3d in_cam = *keyframe->cam_from_object * start;
+      const Eigen::Vector3d step_in_cam = keyframe->cam_from_object->linear() * step;
+      const double inverse_focal = 1 / camera.focal_px.x();
+      for (int x = 0; x < grid.size.x(); ++x, in_cam += step_in_cam) {
+        const Eigen::Vector2d pixel = camera.Project(in_cam);
+        if (in_cam.z() <= 0 || !Contains(distance_px, pixel)) continue;
+        float distance = Bilinear(distance_px, pixel.x(), pixel.y()) * in_cam.z() * inverse_focal;
+        if (distance <= largest(passed_over, x)) continue;
+        for (float& kept : largest.col(x)) {
+          if (distance > kept) std::swap(distance, kept);
+        }
+      }
+    }
+    Eigen::Map<Eigen::ArrayXf>(&grid.values[first], grid.size.x()) = largest.row(passed_over);
+  });
+}
+
+// Whether the point shows as food in a fair share of views, rather than merely not as background.
+bool OftenFood(std::span<const Silhouette> silhouettes, const Eigen::Vector3d& point) {
+  const auto votes = std::ranges::count_if(silhouettes, [&](const Silhouette& each) {
+    const Frame& frame = each.keyframe->frame;
+    return LabelAt(frame, frame.camera.Project(*each.keyframe->cam_from_object * point)) == kFood;
+  });
+  return votes > 0.15 * silhouettes.size();
+}
+
+// A box along the points' principal axes.
+Grid BoxAround(const std::vector<Eigen::Vector3d>& points, double margin, int samples) {
+  const Eigen::Map<const Eigen::Matrix3Xd> cloud(points.front().data(), 3, std::ssize(points));
+  const Eigen::Matrix3Xd centred = cloud.colwise() - cloud.rowwise().mean();
+  Eigen::Matrix3d axes =
+      Eigen::SelfAdjointEigenSolver<Eigen::Matrix3d>(centred * centred.transpose()).eigenvectors();
+  axes.col(0).swap(axes.col(2));
+  axes.col(2) = axes.col(0).cross(axes.col(1));
+  const Eigen::Matrix3Xd along = axes.transpose() * cloud;
+  const Eigen::Array3d low = along.rowwise().minCoeff().array() - margin;
+  const Eigen::Array3d extent = along.rowwise().maxCoeff().array() + margin - low;
+
+  Grid grid;
+  grid.spacing = std::cbrt(extent.prod() / samples);
+  // One more than a multiple of eight, so that the grid can be halved three times.
+  grid.size = (extent / grid.spacing / 8).ceil().cast<int>() * 8 + 1;
+  grid.object_from_grid.linear() = axes;
+  grid.object_from_grid.translation() =
+      axes * (low + (extent - (grid.size - 1).cast<double>() * grid.spacing) / 2).matrix();
+  return grid;
+}
+
+}  // namespace
+
+float Grid::At(const Eigen::Vector3d& point) const {
+  const Eigen::Array3d wanted = Coordinates(point);
+  const Eigen::Array3d inside = wanted.max(0).min(size.cast<double>() - 1.000001);
+  const Eigen::Array3i cell = inside.cast<int>();
+  const Eigen::Array3f share = (inside - cell.cast<double>()).cast<float>();
+  const float* corner = &values[Index(cell)];
+  const auto mix = [](float a, float b, float t) { return a + t * (b - a); };
+  const auto in_plane = [&](const float* v) {
+    return mix(mix(v[0], v[1], share.x()), mix(v[size.x()], v[size.x() + 1], share.x()), share.y());
+  };
+  return mix(in_plane(corner), in_plane(corner + size.x() * size.y()), share.z()) +
+         (wanted - inside).matrix().norm() * spacing;
+}
+
+Eigen::Vector3d Grid::Gradient(const Eigen::Vector3d& point) const {
+  Eigen::Vector3d gradient;
+  for (int axis = 0; axis < 3; ++axis) {
+    const Eigen::Vector3d step = Eigen::Vector3d::Unit(axis) * spacing;
+    gradient[axis] = (At(point + step) - At(point - step)) / (2 * spacing);
+  }
+  return gradient;
+}
+
+std::optional<double> Grid::Cast(const Eigen::Vector3d& origin,
+                                 const Eigen::Vector3d& direction) const {
+  const Eigen::Array3d start = Coordinates(origin);
+  const Eigen::Array3d rate = Coordinates(origin + direction) - start;
+  const Eigen::Array3d to_low = -start / rate;
+  const Eigen::Array3d to_high = (size.cast<double>() - 1 - start) / rate;
+  const double end = to_low.max(to_high).minCoeff();
+  const double length = direction.norm();
+  double t = std::max(0.0, to_low.min(to_high).maxCoeff());
+  double value = At(origin + t * direction);
+  while (t < end && value > 0) {
+    const double step = std::max(0.8 * value, 0.5 * spacing) / length;
+    const double next = At(origin + (t + step) * direction);
+    if (next <= 0) return t + step * value / (value - next);
+    t += step;
+    value = next;
+  }
+  return t < end ? std::optional(t) : std::nullopt;
+}
+
+bool CanMeasure(const Keyframe& keyframe) {
+  return keyframe.cam_from_object && keyframe.frame.mask && !keyframe.frame.mask->is_interpolated;
+}
+
+std::optional<Grid> VisualHull(std::span<const Keyframe> keyframes, int samples) {
+  std::vector<Silhouette> silhouettes;
+  for (const Keyframe& keyframe : keyframes) {
+    if (!CanMeasure(keyframe)) continue;
+    silhouettes.push_back({&keyframe, SignedDistance(~Pixels(keyframe.frame, kBackground))});
+  }
+  if (silhouettes.size() < 2) return std::nullopt;
+
+  Grid coarse = SearchBox(silhouettes);
+  if (!(coarse.spacing > 0) || !coarse.object_from_grid.translation().allFinite())
+    return std::nullopt;
+  Carve(silhouettes, coarse);
+  std::vector<Eigen::Vector3d> inside;
+  for (std::size_t i = 0; i < coarse.values.size(); ++i) {
+    if (coarse.values[i] > 0.3 * coarse.spacing) continue;
+    const Eigen::Vector3d point = coarse.Position(coarse.Cell(i).cast<double>());
+    if (OftenFood(silhouettes, point)) inside.push_back(point);
+  }
+  if (inside.size() < 8) return std::nullopt;
+  Grid hull = BoxAround(inside, 2 * coarse.spacing, samples);
+  Carve(silhouettes, hull);
+  return hull;
+}
+
+}  // namespace foodtrack
