@@ -1,0 +1,1 @@
+foodtrack_module(depth foodtrack_view ATen)

@@ -1,0 +1,1 @@
+foodtrack_module(reconstruct foodtrack_view ATen)

@@ -1,0 +1,84 @@
+#include "reconstruct/fit.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "reconstruct/field_solver.h"
+#include "reconstruct/redistance.h"
+#include "track/tune.h"
+
+namespace foodtrack {
+namespace {
+
+#define kStiffness Tune("ST", 0.3)
+#define kSlopeWeight Tune("SW", 0.3)
+constexpr float kHullWeight = 1;
+
+// Shares the sample among the eight nearest nodes, each of which should lie at its distance from
+// the sample's tangent plane.
+void Splat(const Sample& sample, const Grid& field, double tolerance, FieldProblem& problem) {
+  const Eigen::Array3d at = field.Coordinates(sample.position);
+  if ((at < 0).any() || (at >= field.size.cast<double>() - 1).any()) return;
+  const double miss =
+      field.At(sample.position) / tolerance / (sample.must_reach ? Tune("MR", 3) : 1);
+  const double weight =
+      sample.weight / (field.spacing * field.spacing) / std::pow(1 + miss * miss, 2);
+  const bool oriented = !sample.normal.isZero();
+  const Eigen::Vector3d normal =
+      field.object_from_grid.linear().transpose() *
+      (oriented ? sample.normal : field.Gradient(sample.position).normalized());
+
+  for (int corner = 0; corner < 8; ++corner) {
+    const Eigen::Array3i node =
+        at.cast<int>() + Eigen::Array3i(corner & 1, corner >> 1 & 1, corner >> 2);
+    const Eigen::Array3d offset = node.cast<double>() - at;
+    const double share = weight * (1 - offset.abs()).prod();
+    const std::size_t index = field.Index(node);
+    problem.weight[index] += share;
+    problem.value[index] += share * normal.dot(offset.matrix());
+    if (!oriented) continue;
+    problem.slope_weight[index] += kSlopeWeight * share;
+    for (int axis = 0; axis < 3; ++axis) {
+      problem.slope[axis * field.values.size() + index] += kSlopeWeight * share * normal[axis];
+    }
+  }
+}
+
+}  // namespace
+
+Grid Resample(const Grid& field, const Grid& finest, int level) {
+  Grid grid{.object_from_grid = finest.object_from_grid,
+            .spacing = finest.spacing * (1 << level),
+            .size = (finest.size - 1) / (1 << level) + 1};
+  grid.values.resize(grid.size.prod());
+  for (std::size_t i = 0; i < grid.values.size(); ++i) {
+    grid.values[i] = field.At(grid.Position(grid.Cell(i).cast<double>()));
+  }
+  return grid;
+}
+
+void FitField(std::span<const Sample> samples, const Grid& hull, double tolerance, double tension,
+              int iterations, Grid& field) {
+  FieldProblem problem(field.size);
+  problem.stiffness = kStiffness;
+  for (const Sample& sample : samples) Splat(sample, field, tolerance, problem);
+
+  const int step = (hull.size.x() - 1) / (field.size.x() - 1);
+  for (std::size_t i = 0; i < field.values.size(); ++i) {
+    const float limit = tension > 0 ? 1 : 1e3F;
+    field.values[i] = std::clamp<float>(field.values[i] / field.spacing, -limit, limit);
+    problem.slope_weight[i] += tension;
+    // Outside the hull the field is at least half the distance to it.
+    const float least =
+        0.5F *
+        std::min<float>(limit, hull.values[hull.Index(field.Cell(i) * step)] / field.spacing);
+    if (least > 0 && field.values[i] < least) {
+      problem.weight[i] += kHullWeight;
+      problem.value[i] += kHullWeight * least;
+    }
+  }
+  SolveField(problem, iterations, field.values);
+  Redistance(field);
+}
+
+}  // namespace foodtrack
