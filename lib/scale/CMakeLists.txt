@@ -1,0 +1,1 @@
+foodtrack_module(scale foodtrack_view)
