@@ -70,6 +70,7 @@ std::optional<Solid> UniteOnGrid(Mesh closed, double spacing, std::int64_t& tria
     const double volume = SignedVolume(surface);
     SnapToGrid(surface, spacing);
     closed = surface;
+    if (cgal::SelfIntersects(surface)) continue;
     SeparateContacts(surface, 4 * spacing);
     SnapToGrid(surface, spacing);
     if (IsClosedManifold(surface) && !cgal::SelfIntersects(surface)) {
