@@ -13,8 +13,7 @@ constexpr double kClearlyInside = 0.75;
 constexpr double kClearlyOutside = 0.25;
 
 // Two layers that face one way double the winding number, but hide no more of the sky than one.
-// This bounds it by the share of rays that are blocked, with a margin for their small number.
-double MaxWinding(const cgal::Search& search, const Eigen::Vector3d& point, double size) {
+double BlockedShare(const cgal::Search& search, const Eigen::Vector3d& point, double size) {
   // The corners of an icosahedron.
   constexpr double kPhi = std::numbers::phi;
   int blocked = 0;
@@ -24,7 +23,7 @@ double MaxWinding(const cgal::Search& search, const Eigen::Vector3d& point, doub
     direction[(ray / 4 + 1) % 3] = ray % 4 < 2 ? kPhi : -kPhi;
     blocked += search.RayHits(point, size * direction);
   }
-  return (blocked + 2) / 12.0;
+  return blocked / 12.0;
 }
 
 }  // namespace
@@ -40,7 +39,7 @@ Survey::Survey(const Mesh& surface) {
     const Eigen::Vector3d point = bounds.min().array() + share * bounds.sizes().array();
     double number = winding.At(point);
     if (number > kClearlyInside) {
-      number = std::min(number, MaxWinding(search, point, bounds.diagonal().norm()));
+      number = std::min(number, BlockedShare(search, point, bounds.diagonal().norm()));
     }
     samples_.push_back({point, number});
   }

@@ -1,0 +1,1 @@
+foodtrack_test(mesh foodtrack_mesh)
