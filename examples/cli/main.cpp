@@ -19,11 +19,23 @@ namespace {
 
 constexpr std::string_view kPrefix = "foodtrack: ";
 
+/// CLI11 takes an empty value as none, which would hide an unset variable in a script.
+void RefuseEmptyValues(CLI::App& parser) {
+  for (CLI::Option* option : parser.get_options()) {
+    option->check([](const std::string& value) { return value.empty() ? "is empty" : ""; });
+  }
+}
+
 ExitStatus Run(int argc, char** argv) {
   CLI::App app("Measures the volume of a hand-held food from a video.", "foodtrack");
   app.set_version_flag("--version", fmt::format("foodtrack {}", Version()));
   app.require_subcommand(0, 1);  // With a minimum, a mistyped command is reported as a missing one.
-  const std::vector<Command> commands = {};
+  const std::vector<Command> commands = {
+      AddMeasureCommand(app),
+      AddDemoCommand(app),
+  };
+
+  for (const Command& command : commands) RefuseEmptyValues(*command.parser);
 
   try {
     app.parse(argc, argv);

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+
+#include "command.h"
+#include "foodtrack/pipeline.h"
+
+namespace foodtrack::cli {
+
+/// What `measure` and `demo` share.
+struct Measurement {
+  std::filesystem::path input;
+  MeasureOptions options;
+  ModelOptions models;
+  std::optional<int> threads;
+  std::optional<std::filesystem::path> mesh;
+  bool json = false;
+};
+
+/// The options that do not depend on the recording: outputs, models and machine.
+void AddSharedOptions(CLI::App& parser, Measurement& measurement);
+
+/// Checks all that is quick to check, and only then loads the models, measures and saves the mesh.
+Result Measure(const Measurement& measurement);
+
+/// Prints the result, for a person or as JSON.
+ExitStatus Print(const Result& result, const Measurement& measurement);
+
+}  // namespace foodtrack::cli
