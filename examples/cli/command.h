@@ -20,6 +20,8 @@ struct Command {
 // Each command lives in a file of its own, and is listed in main.cpp.
 Command AddMeasureCommand(CLI::App& app);
 Command AddDemoCommand(CLI::App& app);
+Command AddVolumeCommand(CLI::App& app);
+Command AddModelsCommand(CLI::App& app);
 
 void AddJsonFlag(CLI::App& parser, bool& json);
 void AddModelsOption(CLI::App& parser, ModelOptions& models);

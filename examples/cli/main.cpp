@@ -33,6 +33,8 @@ ExitStatus Run(int argc, char** argv) {
   const std::vector<Command> commands = {
       AddMeasureCommand(app),
       AddDemoCommand(app),
+      AddVolumeCommand(app),
+      AddModelsCommand(app),
   };
 
   for (const Command& command : commands) RefuseEmptyValues(*command.parser);
