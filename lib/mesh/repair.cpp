@@ -122,6 +122,8 @@ Solid Solidify(const Mesh& surface, RepairReport& report) {
   if (!solid && !survey) survey.emplace(surface);
   if (survey) {
     if (solid) report.disputed_volume_fraction = survey->Disagreement(solid->mesh);
+    // A thin solid is the answer, unless the survey sees a far larger inside that it missed.
+    if (solid && report.disputed_volume_fraction < 1) RequireThickness(*solid);
     TryWraps(surface, capped, *survey, solid, report);
   }
   if (report.disputed_volume_fraction > kMaxDisagreement) {
