@@ -12,6 +12,7 @@
 namespace foodtrack {
 
 /// What to measure, in pixels of the first upright frame. With neither, the thing held in the hand.
+/// A point means the whole object under it; with a box, it says which object in the box.
 struct Target {
   std::optional<Eigen::Vector2d> point_px;
   std::optional<Eigen::AlignedBox2d> box_px;
@@ -25,7 +26,8 @@ class FOODTRACK_EXPORT Segmenter {
     virtual ~Run() = default;
     /// Takes upright frames in order of time, and gives each back once, in order, but perhaps from
     /// a later call. A frame comes back with a `mask` if the food is in sight. A mask that it
-    /// already has is kept.
+    /// already has is kept. Throws `ErrorCode::kBadInput` if the target lies outside the first
+    /// frame, or if the frames differ in size.
     virtual std::vector<Frame> Push(Frame frame) = 0;
     /// The frames that are still held.
     virtual std::vector<Frame> Finish() = 0;
@@ -35,7 +37,9 @@ class FOODTRACK_EXPORT Segmenter {
   virtual std::unique_ptr<Run> Start(const Target& target) const = 0;
 };
 
-/// SAM 2.1 with its video memory. Loads the weights, downloading them on first use.
+/// SAM 2.1 with its video memory. Loads the weights, downloading them on first use. The network
+/// labels about five frames a second, preferring those that have `hands`; the masks between are
+/// interpolated. While it seeks the food it holds up to 5 s or 400 MB of frames.
 FOODTRACK_EXPORT std::shared_ptr<Segmenter> CreateSegmenter(const ModelOptions& models = {});
 
 }  // namespace foodtrack

@@ -12,26 +12,13 @@ namespace {
 constexpr int kSide = 128;
 constexpr float kMargin = 0.5F;
 
-/// Shrinking by a whole factor is several times as fast as by any other.
-cv::Mat1b Shrink(const cv::Mat1b& plane) {
-  cv::Mat1b small;
-  cv::resize(plane, small, {2 * kSide, 2 * kSide});
-  cv::resize(small, small, {kSide, kSide}, 0, 0, cv::INTER_AREA);
-  return small;
-}
-
-cv::Mat1b SmallGrey(const cv::Mat3b& image) {
-  cv::Mat1b grey;
-  cv::cvtColor(image, grey, cv::COLOR_RGB2GRAY);
-  return Shrink(grey);
-}
-
 }  // namespace
 
 Carried Carry(const LabelledImage& from, const cv::Mat3b& image) {
   const cv::Rect rect = Window::Around(from.food_box, kMargin, image.size()).rect;
-  const cv::Mat2f flow = DenseFlow(SmallGrey(image(rect)), SmallGrey(from.image(rect)));
-  const auto carry = [&](const Region& region) { return PullBack(Shrink(region), flow); };
+  const auto shrink = [](const cv::Mat1b& plane) { return Shrink(plane, {kSide, kSide}); };
+  const cv::Mat2f flow = DenseFlow(shrink(Grey(image(rect))), shrink(Grey(from.image(rect))));
+  const auto carry = [&](const Region& region) { return PullBack(shrink(region), flow); };
   const auto enlarge = [&](const cv::Mat& small) {
     Region large;
     cv::resize(small, large, rect.size());

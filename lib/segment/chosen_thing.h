@@ -7,8 +7,10 @@
 
 namespace foodtrack::segment {
 
-/// The whole object at the target's point or in its box; nothing if no object is there. Throws
-/// `ErrorCode::kBadInput` if either lies outside the frame.
+/// Throws `ErrorCode::kBadInput` if its point or its box lies outside a frame of this size.
+void CheckTarget(const Target& target, cv::Size size);
+
+/// The object at the target's point or in its box, by one frame; nothing if no object is there.
 std::optional<Sighting> FindChosenThing(const nn::Sam2& network, const Frame& frame,
                                         const Target& target);
 

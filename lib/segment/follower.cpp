@@ -4,6 +4,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "core/mat.h"
+#include "segment/food_mask.h"
 #include "segment/labels.h"
 
 namespace foodtrack::segment {
@@ -12,33 +13,27 @@ namespace {
 constexpr int kRecentMemories = 2;
 constexpr float kMostTravel = 0.45F;     // In sizes of the food; flow is not trusted further.
 constexpr float kSlowestShrink = 0.92F;  // For each keyframe.
-constexpr int kMostSecondLooks = 2;
+constexpr int kMostLooks = 3;            // For a food that runs out of its window.
+// A mask that the network doubts, or of a food that is a blur, is good only for tracking.
+constexpr float kLeastMeasurableQuality = 0.8F;
+constexpr float kMostSharpTravel = 0.3F;  // From one frame to the next.
+constexpr int kGripGapCells = 3;
 constexpr int kLeastCells = 24;
 
-/// Without the pieces that the network doubts, or that no hand connects to the largest one.
-cv::Mat1f WithoutStrays(const Proposal& food, const Region& hands) {
-  const std::vector<Region> pieces = Pieces(food.region);
-  const Region main = std::ranges::max(pieces, {}, [](const Region& piece) { return Area(piece); });
-  Region connected;
-  for (const Region& group : Pieces(Grown(food.region | hands, 2))) {
-    if (Area(group & main) > 0) connected = group;
-  }
-  cv::Mat1f logits = food.logits.clone();
-  const Region sure = food.logits > 2;
-  for (const Region& piece : pieces) {
-    if (Area(piece & main) == 0 && Area(piece & connected & sure) == 0) logits.setTo(-1, piece);
-  }
-  return logits;
+bool IsInSight(const Proposal& food) {
+  return food.presence > 0 && food.quality > 0.5F && Area(food.region) >= kLeastCells;
 }
 
 }  // namespace
 
 Follower::Follower(const nn::Sam2& network, const Sighting& sighting, Frame& frame)
     : network_(&network), memory_(sighting.view.Anchor(sighting.food)), hands_(sighting) {
-  frame.mask = Keep(frame, {sighting.view, sighting.food});
+  const auto& [view, food, hands] = sighting;
+  frame.mask = Keep(frame, {view, food, hands_.Find(frame, view, food.region)});
 }
 
 std::optional<Mask> Follower::Step(const Frame& frame, bool is_keyframe) {
+  step_travel_ = 0;
   if (last_) {
     const cv::Mat3b image = AsMat(frame.image);
     const Carried carried = Carry(*last_, image);
@@ -47,57 +42,88 @@ std::optional<Mask> Follower::Step(const Frame& frame, bool is_keyframe) {
       last_image_ = frame.image;
       last_ = {image, carried.labels, carried.food_box};
       box_ = carried.food_box;
+      step_travel_ = carried.travel;
       travel_ += carried.travel;
     }
   }
-  if (is_keyframe || travel_ > kMostTravel) return Segment(frame);
+  if (is_keyframe || travel_ > kMostTravel) {
+    travel_ = 0;
+    if (const std::optional<Sighting> sighting = Find(frame)) {
+      misses_ = 0;
+      return Keep(frame, *sighting);
+    }
+    ++misses_;
+    last_.reset();
+  }
   if (!last_) return std::nullopt;
   return Mask{AsImage<LabelImage>(last_->labels), /*is_interpolated=*/true};
 }
 
-Follower::Look Follower::LookAround(const cv::Mat3b& image, const cv::Rect2f& box) const {
-  const float longer = std::max(box.width, box.height);
-  const float side = std::max(longer, size_px_) * (1 + 2 * kFoodMargin) * (misses_ > 0 ? 1.5F : 1);
-  const View view(*network_, image, Window::Around(box, (side / longer - 1) / 2, image.size()));
-  return {view, view.Track(memory_)};
-}
-
-bool Follower::IsTheFood(const Look& look) const {
-  const Proposal& food = look.food;
-  return food.presence > 0 && food.quality > 0.4F && Area(food.region) >= kLeastCells;
-}
-
-std::optional<Mask> Follower::Segment(const Frame& frame) {
-  const cv::Mat3b image = AsMat(frame.image);
-  Look look = LookAround(image, box_);
-  const auto is_clipped = [&] { return look.view.window().Clips(look.food.region, image.size()); };
-  for (int i = 0; i < kMostSecondLooks && IsTheFood(look) && is_clipped(); ++i) {
-    const cv::Rect2f seen = look.view.window().ToFrame(cv::boundingRect(look.food.region));
-    look = LookAround(image, seen);
+std::optional<Sighting> Follower::Track(const cv::Mat3b& image) const {
+  cv::Rect2f box = box_;
+  for (int look = 0; look < kMostLooks; ++look) {
+    const float longer = std::max(box.width, box.height);
+    const float widening = misses_ > 0 || look > 0 ? 1.4F : 1;
+    const float side = std::max(longer, size_px_) * (1 + 2 * kFoodMargin) * widening;
+    const View view(*network_, image, Window::Around(box, (side / longer - 1) / 2, image.size()));
+    const Proposal food = view.Track(memory_);
+    if (!IsInSight(food)) break;
+    if (!view.window().Clips(food.region, image.size())) return Sighting{view, food};
+    box = view.window().ToFrame(cv::boundingRect(food.region));
   }
-  travel_ = 0;
-  if (!IsTheFood(look) || is_clipped()) {
-    ++misses_;
-    last_.reset();
-    return std::nullopt;
-  }
-  misses_ = 0;
-  look.view.Remember(look.food, kRecentMemories, memory_);
-  return Keep(frame, look);
+  return std::nullopt;
 }
 
-std::optional<Mask> Follower::Keep(const Frame& frame, const Look& look) {
-  const auto& [view, food] = look;
+std::optional<Sighting> Follower::Find(const Frame& frame) {
+  std::optional<Sighting> sighting = Track(AsMat(frame.image));
+  if (!sighting) return std::nullopt;
+  auto& [view, food, hands] = *sighting;
+  hands = hands_.Find(frame, view, food.region);
+  const float continuity =
+      last_ ? Overlap(view.window().Cut(last_->labels, kGridSide) == kFood, food.region) : 0;
+  if (continuity > 0.3F) return sighting;
+  // When the food leaves, the network is drawn to anything like it, such as another on the table.
+  const bool looks_alike = Palette(view.colours(), food.region).Similarity(colours_) > 0.5F;
+  return looks_alike && (!is_held_ || Touch(food.region, hands.region, kGripGapCells))
+             ? sighting
+             : std::nullopt;
+}
+
+Motion Follower::MotionSinceLastSighting(const MotionPicture& picture,
+                                         const Sighting& sighting) const {
+  if (!last_sighting_) return {EmptyGrid(), EmptyGrid()};
+  const Window& window = sighting.view.window();
+  Motion motion = FindMotion(picture, last_sighting_->picture).Within(window);
+  // Scenery that has just come out from behind the food or the hand would pass for moving.
+  const Region uncovered =
+      (window.Cut(last_sighting_->labels, kGridSide) > 0) & ~sighting.food.region;
+  motion.moving &= ~Grown(uncovered, 1);
+  return motion;
+}
+
+Mask Follower::Keep(const Frame& frame, const Sighting& sighting) {
+  const auto& [view, tracked, hands] = sighting;
   const cv::Mat3b image = AsMat(frame.image);
-  const HandMask hands = hands_.Find(frame, view, food.region);
-  const cv::Mat1f logits = WithoutStrays(food, hands.region);
-  const cv::Mat1b labels = DrawLabels(image, view.window(), logits, hands);
-  box_ = view.window().ToFrame(cv::boundingRect(logits > 0));
-  size_px_ = std::max({box_.width, box_.height, kSlowestShrink * size_px_});
+  const MotionPicture picture(image);
+  const Motion motion = MotionSinceLastSighting(picture, sighting);
+  const FoodMask corrected = Correct(view, tracked, hands.region, motion);
+  const Proposal& food = corrected.mask;
+  const cv::Mat1b labels = DrawLabels(image, view.window(), corrected, hands);
+
+  if (corrected.shed_scenery) {
+    memory_ = view.Anchor(food);
+  } else {
+    view.Remember(food, kRecentMemories, memory_);
+  }
   colours_.Blend(Palette(view.colours(), food.region), 0.2F);
+  is_held_ = Touch(food.region, hands.region, kGripGapCells);
+  box_ = view.window().ToFrame(cv::boundingRect(food.region));
+  size_px_ = std::max({box_.width, box_.height, kSlowestShrink * size_px_});
+  last_sighting_ = {picture, labels};
   last_image_ = frame.image;
   last_ = {image, labels, box_};
-  return Mask{AsImage<LabelImage>(labels)};
+  const bool is_rough = food.quality < kLeastMeasurableQuality || step_travel_ > kMostSharpTravel;
+  return {AsImage<LabelImage>(labels), /*is_interpolated=*/is_rough};
 }
 
 }  // namespace foodtrack::segment

@@ -26,25 +26,30 @@ class Follower {
   const ObjectMemory& memory() const { return memory_; }
 
  private:
-  struct Look {
-    View view;
-    Proposal food;
+  struct PastSighting {
+    MotionPicture picture;
+    cv::Mat1b labels;
   };
 
-  Look LookAround(const cv::Mat3b& image, const cv::Rect2f& box) const;
-  bool IsTheFood(const Look& look) const;
-  std::optional<Mask> Segment(const Frame& frame);
-  std::optional<Mask> Keep(const Frame& frame, const Look& look);
+  /// Where the network's memory puts the food, in a window that shows all of it.
+  std::optional<Sighting> Track(const cv::Mat3b& image) const;
+  /// The same with its hands, if it is the food and not a likeness.
+  std::optional<Sighting> Find(const Frame& frame);
+  Motion MotionSinceLastSighting(const MotionPicture& picture, const Sighting& sighting) const;
+  Mask Keep(const Frame& frame, const Sighting& sighting);
 
   const nn::Sam2* network_;
   ObjectMemory memory_;
   HandFollower hands_;
   Palette colours_;
+  std::optional<PastSighting> last_sighting_;
   RgbImage last_image_;  ///< Keeps the pixels of `last_` alive.
   std::optional<LabelledImage> last_;
   cv::Rect2f box_;     ///< Where the food was last seen.
   float size_px_ = 0;  ///< Its longer side, which shrinks only slowly, since a hand may hide it.
   float travel_ = 0;   ///< Since the network last ran.
+  float step_travel_ = 0;  ///< Since the frame before.
+  bool is_held_ = false;
   int misses_ = 0;
 };
 

@@ -8,9 +8,9 @@ Grip::Grip(const nn::Sam2& network, const Frame& frame, const Window& window,
            const Motion& frame_motion)
     : view(network, AsMat(frame.image), window),
       motion(frame_motion.Within(window)),
-      jointed_reach(hands.region.clone()),
-      flesh(hands.region.clone()),
-      forearm(hands.region.clone()) {
+      jointed_reach(EmptyGrid()),
+      flesh(EmptyGrid()),
+      forearm(EmptyGrid()) {
   int found = 0;
   for (const Skeleton& skeleton : Skeletons(frame, window)) {
     const std::optional<Proposal> hand = SegmentHand(view, skeleton);
@@ -47,7 +47,7 @@ bool Grip::CouldHold(const Proposal& proposal) const {
 }
 
 bool Grip::IsInFingers(const Region& region) const {
-  return Area(region & reach) > 0 && Area(Grown(region, 3) & hands.region) > 0;
+  return Area(region & reach) > 0 && Touch(region, hands.region, 3);
 }
 
 float Grip::Score(const Proposal& proposal) const {

@@ -23,13 +23,17 @@ HandMask HandFollower::Find(const Frame& frame, const View& view, const Region& 
     const Proposal recalled = view.Track(*memory_);
     if (recalled.presence > 0) hands.Add(recalled);
   }
-  Region bones = hands.region & 0;
+  Region bones = EmptyGrid();
+  Region flesh = EmptyGrid();
   for (const Skeleton& skeleton : Skeletons(frame, view.window())) {
     bones |= skeleton.bones;
+    flesh |= skeleton.flesh;
     if (memory_) continue;
     if (const std::optional<Proposal> hand = SegmentHand(view, skeleton)) hands.Add(*hand);
   }
   AddMissed(view, food, bones, hands);
+  const Region skin = skin_.Claims(view.colours(), scene_, 2);
+  hands.suspected = Grown(Shrunk(skin & flesh & ~Grown(hands.region, 1) & ~food, 1), 2);
   if (!hands.mask) return hands;
 
   // What is remembered as hand must not be food, or the two would soon be one object.
@@ -41,7 +45,7 @@ HandMask HandFollower::Find(const Frame& frame, const View& view, const Region& 
     memory_ = view.Anchor(remembered);
   }
   // Skin is learned only where joints confirm it, so that a mistake cannot feed on itself.
-  Learn(view, food, hands.region & Grown(bones, 4), hands.region);
+  Learn(view, food, hands.region & Grown(bones, 4), hands.region | flesh);
   return hands;
 }
 
@@ -66,7 +70,7 @@ void HandFollower::AddMissed(const View& view, const Region& food, const Region&
       }
     }
     if (best) hands.Add(*best);
-    Region clicked = open & 0;
+    Region clicked = EmptyGrid();
     clicked(click.front()) = 255;
     open &= ~Grown(clicked, 5);
   }

@@ -10,8 +10,9 @@ namespace foodtrack::segment {
 
 /// The hands in one view, without what they hold.
 struct HandMask {
-  std::optional<Proposal> mask;                                 ///< Absent while there are none.
-  Region region = Region(Region::zeros(kGridSide, kGridSide));  ///< That of `mask`.
+  std::optional<Proposal> mask;    ///< Absent while there are none.
+  Region region = EmptyGrid();     ///< That of `mask`.
+  Region suspected = EmptyGrid();  ///< Skin by its colour and the joints, but not by the network.
 
   void Add(const Proposal& hand);
 };

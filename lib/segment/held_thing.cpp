@@ -23,9 +23,9 @@ std::vector<Proposal> ProposeParts(const Grip& grip) {
   std::erase_if(parts, is_unfit);
 
   // A click on a printed box or a layered food may never give the whole, but a box around it does.
-  Region all_parts = open & 0;
+  Region all_parts = EmptyGrid();
   for (const Proposal& part : parts) all_parts |= part.region;
-  for (const Region& extent : {Closed(all_parts, 3), Grown(Shrunk(open, 2), 2)}) {
+  for (const Region& extent : {Closed(all_parts, 3), Opened(open, 2)}) {
     for (const Region& piece : Pieces(extent)) {
       if (grip.IsInFingers(piece))
         parts.push_back(grip.view.Segment(PromptFor(piece, grip.hands.region)));
@@ -48,7 +48,7 @@ bool LooksLikeScene(const Region& region, const Grip& grip) {
 
 /// Whether `added` shows by itself that it is more of the thing, and not the scene seen past it.
 bool Extends(const Region& whole, const Region& added, const Grip& grip) {
-  if (!grip.IsInFingers(added) && Area(Grown(added, 4) & whole) == 0) return false;
+  if (!grip.IsInFingers(added) && !Touch(added, whole, 4)) return false;
   if (!grip.Moves(added & ~Grown(whole, 2))) return false;
   const cv::Mat3b& colours = grip.view.colours();
   const Region scenic =
@@ -85,8 +85,8 @@ std::optional<Proposal> FindInGrip(const Grip& grip) {
   });
   if (best == parts.end()) return std::nullopt;
   const Proposal whole = Assemble(*best, parts, grip);
-  // Anything smaller is a ring or a nail.
-  if (Area(whole.region) < 0.03 * Area(grip.hands.region & ~grip.forearm)) return std::nullopt;
+  // Anything smaller is a ring, a nail or a crease.
+  if (Area(whole.region) < 0.05 * Area(grip.hands.region & ~grip.forearm)) return std::nullopt;
   return whole;
 }
 
@@ -114,7 +114,8 @@ std::vector<Window> SearchWindows(const Frame& frame, const Region& moving) {
 
 std::optional<HeldThing> FindHeldThing(const nn::Sam2& network, const Frame& frame,
                                        const Frame& earlier) {
-  const Motion motion = FindMotion(AsMat(frame.image), AsMat(earlier.image));
+  const Motion motion =
+      FindMotion(MotionPicture(AsMat(frame.image)), MotionPicture(AsMat(earlier.image)));
   if (Area(motion.moving) < 0.003 * motion.moving.total()) return std::nullopt;
   for (const Window& window : SearchWindows(frame, motion.moving)) {
     const Grip grip(network, frame, window, motion);

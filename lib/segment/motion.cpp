@@ -14,16 +14,6 @@ constexpr int kLongerSide =
 constexpr int kLeastSide = 32;
 constexpr float kLeastMotionPx = 1;
 
-cv::Mat1b SmallGrey(const cv::Mat3b& image) {
-  const double scale = double{kLongerSide} / std::max(image.cols, image.rows);
-  const cv::Size size(std::max(kLeastSide, cvRound(image.cols * scale)),
-                      std::max(kLeastSide, cvRound(image.rows * scale)));
-  cv::Mat1b grey;
-  cv::cvtColor(image, grey, cv::COLOR_RGB2GRAY);
-  cv::resize(grey, grey, size, 0, 0, cv::INTER_AREA);
-  return grey;
-}
-
 cv::Mat2f PixelCentres(cv::Size size) {
   cv::Mat2f centres(size);
   for (int y = 0; y < size.height; ++y) {
@@ -70,6 +60,20 @@ Region Enlarged(const Region& region, cv::Size size) {
 
 }  // namespace
 
+cv::Mat1b Grey(const cv::Mat3b& image) {
+  cv::Mat1b grey;
+  cv::cvtColor(image, grey, cv::COLOR_RGB2GRAY);
+  return grey;
+}
+
+// Averaging by a whole factor is several times as fast as by any other.
+cv::Mat1b Shrink(const cv::Mat1b& plane, cv::Size size) {
+  cv::Mat1b small;
+  cv::resize(plane, small, size * 2);
+  cv::resize(small, small, size, 0, 0, cv::INTER_AREA);
+  return small;
+}
+
 cv::Mat2f DenseFlow(const cv::Mat1b& from, const cv::Mat1b& to) {
   const auto search = cv::DISOpticalFlow::create(cv::DISOpticalFlow::PRESET_FAST);
   search->setFinestScale(1);
@@ -93,6 +97,12 @@ cv::Mat PullBack(const cv::Mat& image, const cv::Mat2f& flow) {
   return pulled;
 }
 
+MotionPicture::MotionPicture(const cv::Mat3b& image) : frame_size(image.size()) {
+  const double scale = double{kLongerSide} / std::max(image.cols, image.rows);
+  grey = Shrink(Grey(image), {std::max(kLeastSide, cvRound(image.cols * scale)),
+                              std::max(kLeastSide, cvRound(image.rows * scale))});
+}
+
 Motion Motion::Within(const Window& window) const {
   return {window.Cut(moving, kGridSide) > 127, window.Cut(still, kGridSide) > 127};
 }
@@ -103,11 +113,11 @@ float Motion::Of(const Region& region) const {
   return share / (share + ShareIn(region, still) + kDoubt);
 }
 
-Motion FindMotion(const cv::Mat3b& image, const cv::Mat3b& earlier) {
+Motion FindMotion(const MotionPicture& picture, const MotionPicture& other) {
   constexpr float kNoiseLevels = 1.5F;
-  const cv::Mat1b now = SmallGrey(image);
-  const cv::Mat1b before =
-      SmallGrey(earlier) * (cv::mean(image)[1] + 1) / (cv::mean(earlier)[1] + 1);
+  const cv::Mat1b& now = picture.grey;
+  // Undoes a change of exposure.
+  const cv::Mat1b before = other.grey * ((cv::mean(now)[0] + 1) / (cv::mean(other.grey)[0] + 1));
   const cv::Mat2f flow = DenseFlow(now, before);
   const cv::Mat2f scene_flow = SceneFlow(flow);
   const cv::Mat1f speed = Speed(flow - scene_flow);
@@ -121,7 +131,7 @@ Motion FindMotion(const cv::Mat3b& image, const cv::Mat3b& earlier) {
                                      Mismatch(now, before, scene_flow + cv::Scalar(0, 2)));
   const Region moving = (speed > kLeastMotionPx) & (as_scene > 1.3 * as_flow + kNoiseLevels);
   const Region still = (as_wrong > 1.5 * as_scene + kNoiseLevels) & ~moving;
-  return {Enlarged(moving, image.size()), Enlarged(still, image.size())};
+  return {Enlarged(moving, picture.frame_size), Enlarged(still, picture.frame_size)};
 }
 
 }  // namespace foodtrack::segment

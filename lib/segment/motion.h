@@ -7,6 +7,11 @@
 
 namespace foodtrack::segment {
 
+cv::Mat1b Grey(const cv::Mat3b& image);
+
+/// Resizes quickly, with little aliasing down to a quarter.
+cv::Mat1b Shrink(const cv::Mat1b& plane, cv::Size size);
+
 /// For each pixel of `from`, the step to the same point in `to`.
 cv::Mat2f DenseFlow(const cv::Mat1b& from, const cv::Mat1b& to);
 
@@ -16,19 +21,26 @@ cv::Mat1f Speed(const cv::Mat2f& flow);
 /// `image` sampled at each pixel plus its step.
 cv::Mat PullBack(const cv::Mat& image, const cv::Mat2f& flow);
 
+/// A frame, small and grey, to measure motion on.
+struct MotionPicture {
+  explicit MotionPicture(const cv::Mat3b& image);
+  cv::Mat1b grey;
+  cv::Size frame_size;
+};
+
 /// What has moved against the scene. A blank surface shows nothing, and is in neither region.
 struct Motion {
   Region moving;
   Region still;
 
-  /// On the grid of a window.
+  /// From the whole frame onto the grid of a window.
   Motion Within(const Window& window) const;
   /// How much of the evidence within `region` says that it moves, from 0 to 1.
   float Of(const Region& region) const;
 };
 
-/// The motion of each pixel of `image` since `earlier`. The scene is whatever most of the picture
-/// does, so the camera may move.
-Motion FindMotion(const cv::Mat3b& image, const cv::Mat3b& earlier);
+/// The motion of each pixel of a frame, against another that is close in time. The scene is
+/// whatever most of the picture does, so the camera may move.
+Motion FindMotion(const MotionPicture& picture, const MotionPicture& other);
 
 }  // namespace foodtrack::segment

@@ -25,7 +25,17 @@ Region Grown(const cv::Mat& region, int radius) { return Morph(region, cv::MORPH
 
 Region Shrunk(const cv::Mat& region, int radius) { return Morph(region, cv::MORPH_ERODE, radius); }
 
+Region Opened(const cv::Mat& region, int radius) { return Morph(region, cv::MORPH_OPEN, radius); }
+
 Region Closed(const cv::Mat& region, int radius) { return Morph(region, cv::MORPH_CLOSE, radius); }
+
+float Depth(const Region& region) {
+  cv::Mat1f depth;
+  cv::distanceTransform(region, depth, cv::DIST_L2, 3);
+  return std::min<float>(*std::max_element(depth.begin(), depth.end()), region.rows);
+}
+
+bool Touch(const Region& a, const Region& b, int gap) { return Area(Grown(a, gap) & b) > 0; }
 
 std::vector<Region> Pieces(const Region& region) {
   cv::Mat1i labels;

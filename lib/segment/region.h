@@ -3,10 +3,14 @@
 #include <opencv2/core.hpp>
 #include <vector>
 
+#include "segment/window.h"
+
 namespace foodtrack::segment {
 
 /// A set of cells or pixels: 255 inside, 0 outside.
 using Region = cv::Mat1b;
+
+inline Region EmptyGrid() { return Region::zeros(kGridSide, kGridSide); }
 
 inline int Area(const cv::Mat& region) { return cv::countNonZero(region); }
 
@@ -18,8 +22,16 @@ float Overlap(const Region& a, const Region& b);
 
 Region Grown(const cv::Mat& region, int radius);
 Region Shrunk(const cv::Mat& region, int radius);
+/// Without the parts that a disc of this radius does not fit into.
+Region Opened(const cv::Mat& region, int radius);
 /// With the gaps filled that a disc of this radius cannot enter.
 Region Closed(const cv::Mat& region, int radius);
+
+/// The radius of the largest disc that fits inside.
+float Depth(const Region& region);
+
+/// Whether they come within `gap` of each other.
+bool Touch(const Region& a, const Region& b, int gap);
 
 /// Its connected pieces.
 std::vector<Region> Pieces(const Region& region);

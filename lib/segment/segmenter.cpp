@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <ranges>
 #include <utility>
 
 #include "core/fail.h"
@@ -20,13 +21,23 @@ constexpr double kMostWaitingBytes = 400e6;
 // Keyframes without the food before it is given up. Until then it may be behind a hand.
 constexpr int kPatience = 3;
 
+bool IsOnFood(const Eigen::Vector2d& pixel, const Frame& frame) {
+  if (!frame.mask) return false;
+  const LabelImage& labels = frame.mask->labels;
+  return labels.at(std::clamp(cvRound(pixel.x()), 0, labels.width() - 1),
+                   std::clamp(cvRound(pixel.y()), 0, labels.height() - 1)) == kFood;
+}
+
 class Sam2Run : public Segmenter::Run {
  public:
   Sam2Run(std::shared_ptr<const nn::Sam2> network, Target target)
-      : network_(std::move(network)), target_(std::move(target)) {}
+      : network_(std::move(network)),
+        target_(std::move(target)),
+        is_choice_pending_(is_chosen()),
+        search_(std::in_place, *network_, std::nullopt) {}
 
   std::vector<Frame> Push(Frame frame) override {
-    CheckFrame(frame);
+    Check(frame);
     const bool is_keyframe = clock_.IsKeyframe(frame);
     if (frame.mask) {
       std::vector<Frame> frames = Release(waiting_.size());
@@ -34,8 +45,8 @@ class Sam2Run : public Segmenter::Run {
       return frames;
     }
     waiting_.push_back({std::move(frame), is_keyframe});
-    if (!std::exchange(has_started_, true)) {
-      Start();
+    if (is_choice_pending_ && target_.box_px) {
+      FollowChoice();
     } else {
       Advance();
     }
@@ -43,7 +54,7 @@ class Sam2Run : public Segmenter::Run {
   }
 
   std::vector<Frame> Finish() override {
-    if (search_) Adopt(search_->Finish());
+    if (search_ && !waiting_.empty()) Adopt(search_->Finish());
     return Release(waiting_.size());
   }
 
@@ -52,26 +63,20 @@ class Sam2Run : public Segmenter::Run {
     Frame frame;
     bool is_keyframe = false;
   };
+  using Place = std::deque<Waiting>::iterator;
 
   bool is_chosen() const { return target_.point_px || target_.box_px; }
 
-  void CheckFrame(const Frame& frame) {
-    const cv::Size size(frame.image.width(), frame.image.height());
+  void Check(const Frame& frame) {
     if (frame.image.empty()) Fail(ErrorCode::kBadInput, "frame {} has no image", frame.index);
-    if (size_.empty()) size_ = size;
+    const cv::Size size(frame.image.width(), frame.image.height());
+    if (size_.empty()) {
+      CheckTarget(target_, size);
+      size_ = size;
+    }
     if (size != size_) {
       Fail(ErrorCode::kBadInput, "frame {} is {}x{} but the first was {}x{}", frame.index,
            size.width, size.height, size_.width, size_.height);
-    }
-  }
-
-  void Start() {
-    Frame& frame = waiting_.back().frame;
-    if (!is_chosen()) {
-      search_.emplace(*network_, std::nullopt);
-      search_->Push(frame);
-    } else if (const auto sighting = FindChosenThing(*network_, frame, target_)) {
-      follower_.emplace(*network_, *sighting, frame);
     }
   }
 
@@ -81,31 +86,57 @@ class Sam2Run : public Segmenter::Run {
     if (follower_ && (!search_ || is_chosen())) {
       frame.mask = follower_->Step(frame, is_keyframe);
       if (frame.mask) search_.reset();
-      if (!search_ && follower_->misses() >= kPatience) {
-        search_.emplace(*network_, ObjectMemory{follower_->memory()});
-      }
+      if (!search_ && follower_->misses() >= kPatience)
+        search_.emplace(*network_, follower_->memory());
     }
     if (search_ && is_keyframe) Adopt(search_->Push(frame));
   }
 
-  /// Labels the waiting frames outward from a find, and follows on from the newest.
-  void Adopt(const std::optional<TargetSearch::Find>& find) {
+  /// Labels the waiting frames outward from a find.
+  void Adopt(std::optional<TargetSearch::Find> find) {
     if (!find) return;
-    const auto at = std::ranges::find(waiting_, find->frame.time_s,
-                                      [](const Waiting& each) { return each.frame.time_s; });
-    const bool was_released = at == waiting_.end();
-    Frame released = find->frame;
-    follower_.emplace(*network_, find->sighting, was_released ? released : at->frame);
     search_.reset();
-    if (!was_released) {
-      Follower backward = *follower_;
-      for (auto each = std::make_reverse_iterator(at);
-           each != waiting_.rend() && backward.misses() < kPatience; ++each) {
-        each->frame.mask = backward.Step(each->frame, each->is_keyframe);
-      }
+    follower_.emplace(*network_, find->sighting, find->frame);
+    const auto place = std::ranges::lower_bound(
+        waiting_, find->frame.time_s, {}, [](const Waiting& each) { return each.frame.time_s; });
+    const bool is_waiting = place != waiting_.end() && place->frame.time_s == find->frame.time_s;
+    if (is_waiting) place->frame.mask = find->frame.mask;
+    FollowBackward(place);
+    // A click alone often gives a part, and motion tells what is whole: so a click on the held
+    // thing means all of it.
+    if (is_choice_pending_ && !IsOnFood(*target_.point_px, waiting_.front().frame)) {
+      FollowChoice();
+      return;
     }
-    for (auto each = was_released ? waiting_.begin() : at + 1; each != waiting_.end(); ++each) {
-      each->frame.mask = follower_->Step(each->frame, each->is_keyframe);
+    is_choice_pending_ = false;
+    FollowForward(is_waiting ? place + 1 : place);
+  }
+
+  /// Labels the waiting frames from the user's point or box, which belongs to the oldest.
+  void FollowChoice() {
+    is_choice_pending_ = false;
+    search_.reset();
+    follower_.reset();
+    for (Waiting& each : waiting_) each.frame.mask.reset();
+    Frame& first = waiting_.front().frame;
+    if (const std::optional<Sighting> sighting = FindChosenThing(*network_, first, target_)) {
+      follower_.emplace(*network_, *sighting, first);
+      FollowForward(waiting_.begin() + 1);
+    }
+  }
+
+  void FollowForward(const Place& begin) {
+    for (auto& [frame, is_keyframe] : std::ranges::subrange(begin, waiting_.end())) {
+      frame.mask = follower_->Step(frame, is_keyframe);
+    }
+  }
+
+  void FollowBackward(const Place& end) {
+    Follower backward = *follower_;
+    for (auto& [frame, is_keyframe] :
+         std::ranges::subrange(waiting_.begin(), end) | std::views::reverse) {
+      if (frame.mask || backward.misses() >= kPatience) return;
+      frame.mask = backward.Step(frame, is_keyframe);
     }
   }
 
@@ -119,6 +150,7 @@ class Sam2Run : public Segmenter::Run {
   }
 
   std::vector<Frame> Release(std::size_t count) {
+    if (is_choice_pending_ && count > 0) FollowChoice();
     std::vector<Frame> frames;
     for (; frames.size() < count; waiting_.pop_front()) {
       frames.push_back(std::move(waiting_.front().frame));
@@ -128,8 +160,8 @@ class Sam2Run : public Segmenter::Run {
 
   std::shared_ptr<const nn::Sam2> network_;
   Target target_;
+  bool is_choice_pending_;
   cv::Size size_;
-  bool has_started_ = false;
   KeyframeClock clock_;
   std::deque<Waiting> waiting_;
   std::optional<Follower> follower_;

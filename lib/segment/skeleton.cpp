@@ -28,15 +28,14 @@ float LengthPx(const Hand& hand) {
 Region Hull(const std::vector<cv::Point>& points) {
   std::vector<cv::Point> hull;
   cv::convexHull(points, hull);
-  Region region = Region::zeros(kGridSide, kGridSide);
+  Region region = EmptyGrid();
   cv::fillConvexPoly(region, hull, 255);
   return region;
 }
 
 }  // namespace
 
-Skeleton::Skeleton(const Hand& hand, const Window& window)
-    : bones(Region::zeros(kGridSide, kGridSide)) {
+Skeleton::Skeleton(const Hand& hand, const Window& window) : bones(EmptyGrid()) {
   const auto cell = [&](int joint) { return cv::Point(window.ToGrid(Pixel(hand, joint))); };
   std::vector<cv::Point> palm = {cell(kWrist)};
   std::vector<cv::Point> fingers;

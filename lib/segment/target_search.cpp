@@ -1,6 +1,9 @@
 #include "segment/target_search.h"
 
 #include <algorithm>
+#include <cmath>
+#include <ranges>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -11,14 +14,22 @@ constexpr double kLookIntervalS = 0.35;
 constexpr double kOldestCandidateS = 3;
 constexpr std::size_t kFewestVoters = 3;  // Enough if they all agree.
 constexpr std::size_t kMostVoters = 5;
-constexpr std::size_t kJudgingViews = 2;
-constexpr float kAgreement = 0.8F;
+constexpr std::size_t kJudges = 3;
+constexpr float kUnanimity = 0.88F;
 // The network is this sure of real things in most frames, and rarely of shadows and gaps.
-constexpr float kConvincingQuality = 0.87F;
+constexpr float kConvincingQuality = 0.9F;
 
-bool Recognizes(const ObjectMemory& memory, const HeldThing& thing) {
-  const Proposal recalled = thing.grip.view.Track(memory);
-  return recalled.presence > 0 && Overlap(recalled.region, thing.mask.region) > 0.6F;
+bool AllAgree(const std::vector<Proposal>& masks) {
+  return std::ranges::all_of(masks, [&](const Proposal& mask) {
+    return Overlap(mask.region, masks.front().region) > kUnanimity;
+  });
+}
+
+bool HasMajority(const Proposal& whole, const std::vector<Proposal>& masks) {
+  const auto is_part = [&](const Proposal& mask) {
+    return ShareIn(mask.region, whole.region) > 0.8F;
+  };
+  return 2 * std::ranges::count_if(masks, is_part) > std::ssize(masks);
 }
 
 }  // namespace
@@ -35,7 +46,10 @@ std::optional<TargetSearch::Find> TargetSearch::Push(const Frame& keyframe) {
   const std::optional<HeldThing> thing = FindHeldThing(*network_, keyframe, *earlier);
   if (!thing) return std::nullopt;
   if (wanted_) {
-    return Recognizes(*wanted_, *thing) ? std::optional(Accept(keyframe, *thing)) : std::nullopt;
+    const Proposal recalled = thing->grip.view.Track(*wanted_);
+    if (recalled.presence < 0 || Overlap(recalled.region, thing->mask.region) < 0.6F)
+      return std::nullopt;
+    return Accept(keyframe, {thing->grip, recalled});
   }
 
   candidates_.push_back({keyframe, *thing, thing->grip.view.Anchor(thing->mask)});
@@ -56,37 +70,41 @@ TargetSearch::Find TargetSearch::Accept(const Frame& frame, const HeldThing& thi
   return {frame, CloseUp(*network_, frame, {thing.grip.view, thing.mask, thing.grip.hands})};
 }
 
-// Each candidate is tracked into the newest views and judged there, where a mask that joined two
-// things falls apart. The usual mistake is to see only a part, so a part vouches for its whole.
-std::optional<TargetSearch::Find> TargetSearch::Vote(bool needs_unanimity) const {
-  const std::size_t count = candidates_.size();
-  if (count < kJudgingViews) return std::nullopt;
-  std::vector<float> scores(count);
-  std::vector<Region> regions(count);  // In the newest view.
-  for (std::size_t i = 0; i < count; ++i) {
-    for (std::size_t judge = count - kJudgingViews; judge < count; ++judge) {
-      const Grip& grip = candidates_[judge].thing.grip;
-      const Proposal tracked = grip.view.Track(candidates_[i].memory);
-      if (tracked.presence > 0 && grip.CouldHold(tracked)) scores[i] += grip.Score(tracked);
-      regions[i] = tracked.region;
-    }
+std::vector<Proposal> TargetSearch::TrackInto(const Candidate& judge) const {
+  std::vector<Proposal> masks;
+  for (const Candidate& candidate : candidates_) {
+    masks.push_back(&candidate == &judge ? judge.thing.mask
+                                         : judge.thing.grip.view.Track(candidate.memory));
   }
+  return masks;
+}
 
-  const Candidate* winner = nullptr;
+// Each candidate is tracked into other views, where scraps that one frame joined to it fall away,
+// and the best of those masks wins. The usual mistake is to see only a part, so a part votes for
+// its whole.
+std::optional<TargetSearch::Find> TargetSearch::Vote(bool needs_unanimity) const {
+  const Candidate* best_judge = nullptr;
+  Proposal best;
   float best_score = 0;
-  for (std::size_t i = 0; i < count; ++i) {
-    const std::size_t votes = std::ranges::count_if(regions, [&](const Region& other) {
-      return (needs_unanimity ? Overlap(other, regions[i]) : ShareIn(other, regions[i])) >
-             kAgreement;
-    });
-    const bool is_elected = needs_unanimity ? votes == count : 2 * votes > count;
-    if (is_elected && candidates_[i].thing.mask.quality > kConvincingQuality &&
-        scores[i] > best_score) {
-      best_score = scores[i];
-      winner = &candidates_[i];
+  for (const Candidate& judge : candidates_ | std::views::reverse | std::views::take(kJudges)) {
+    const std::vector<Proposal> masks = TrackInto(judge);
+    if (needs_unanimity && !AllAgree(masks)) return std::nullopt;
+    Region any = EmptyGrid();
+    for (const Proposal& mask : masks) any |= mask.region;
+    for (std::size_t i = 0; i < masks.size(); ++i) {
+      if (&candidates_[i] == &judge || candidates_[i].thing.mask.quality < kConvincingQuality ||
+          masks[i].presence < 0 || !judge.thing.grip.CouldHold(masks[i]) ||
+          !HasMajority(masks[i], masks)) {
+        continue;
+      }
+      // The quality of tracked masks lies close to 1, where small differences tell.
+      const float score = ShareIn(any, masks[i].region) * std::pow(masks[i].quality, 6.0F);
+      if (score > best_score)
+        std::tie(best_judge, best, best_score) = std::tuple(&judge, masks[i], score);
     }
   }
-  return winner ? std::optional(Accept(winner->frame, winner->thing)) : std::nullopt;
+  if (!best_judge) return std::nullopt;
+  return Accept(best_judge->frame, {best_judge->thing.grip, best});
 }
 
 }  // namespace foodtrack::segment

@@ -2,6 +2,7 @@
 
 #include <deque>
 #include <optional>
+#include <vector>
 
 #include "segment/held_thing.h"
 #include "segment/sighting.h"
@@ -32,6 +33,8 @@ class TargetSearch {
   };
 
   Find Accept(const Frame& frame, const HeldThing& thing) const;
+  /// Each candidate as the network finds it in the view of `judge`.
+  std::vector<Proposal> TrackInto(const Candidate& judge) const;
   std::optional<Find> Vote(bool needs_unanimity) const;
 
   const nn::Sam2* network_;

@@ -1,0 +1,1 @@
+foodtrack_test(segment foodtrack_segment foodtrack_hands foodtrack_io)
