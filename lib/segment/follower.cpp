@@ -74,14 +74,16 @@ std::optional<Sighting> Follower::Track(const cv::Mat3b& image) const {
   return std::nullopt;
 }
 
+Region Follower::Expected(const Window& window) const {
+  return last_ ? Region(window.Cut(last_->labels == kFood, kGridSide) > 127) : EmptyGrid();
+}
+
 std::optional<Sighting> Follower::Find(const Frame& frame) {
   std::optional<Sighting> sighting = Track(AsMat(frame.image));
   if (!sighting) return std::nullopt;
   auto& [view, food, hands] = *sighting;
   hands = hands_.Find(frame, view, food.region);
-  const float continuity =
-      last_ ? Overlap(view.window().Cut(last_->labels, kGridSide) == kFood, food.region) : 0;
-  if (continuity > 0.3F) return sighting;
+  if (Overlap(Expected(view.window()), food.region) > 0.3F) return sighting;
   // When the food leaves, the network is drawn to anything like it, such as another on the table.
   const bool looks_alike = Palette(view.colours(), food.region).Similarity(colours_) > 0.5F;
   return looks_alike && (!is_held_ || Touch(food.region, hands.region, kGripGapCells))
@@ -105,8 +107,9 @@ Mask Follower::Keep(const Frame& frame, const Sighting& sighting) {
   const auto& [view, tracked, hands] = sighting;
   const cv::Mat3b image = AsMat(frame.image);
   const MotionPicture picture(image);
-  const Motion motion = MotionSinceLastSighting(picture, sighting);
-  const FoodMask corrected = Correct(view, tracked, hands.region, motion);
+  const FoodMask corrected =
+      Correct(view, tracked,
+              {hands.region, Expected(view.window()), MotionSinceLastSighting(picture, sighting)});
   const Proposal& food = corrected.mask;
   const cv::Mat1b labels = DrawLabels(image, view.window(), corrected, hands);
 

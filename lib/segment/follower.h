@@ -33,7 +33,9 @@ class Follower {
 
   /// Where the network's memory puts the food, in a window that shows all of it.
   std::optional<Sighting> Track(const cv::Mat3b& image) const;
-  /// The same with its hands, if it is the food and not a likeness.
+  /// Where flow has carried the food.
+  Region Expected(const Window& window) const;
+  /// The tracked food with its hands, if it is the food and not a likeness.
   std::optional<Sighting> Find(const Frame& frame);
   Motion MotionSinceLastSighting(const MotionPicture& picture, const Sighting& sighting) const;
   Mask Keep(const Frame& frame, const Sighting& sighting);

@@ -16,8 +16,12 @@ constexpr float kLeastQuality = 0.88F;
 /// memory.
 class Corrector {
  public:
-  Corrector(const View& view, const Proposal& tracked, const Region& hands, const Motion& motion)
-      : view_(view), hands_(hands), motion_(motion), food_{tracked, EmptyGrid()} {}
+  Corrector(const View& view, const Proposal& tracked, const Clues& clues)
+      : view_(view),
+        hands_(clues.hands),
+        expected_(clues.expected),
+        motion_(clues.motion),
+        food_{tracked, EmptyGrid()} {}
 
   FoodMask Run() {
     DropStrays();
@@ -94,9 +98,11 @@ class Corrector {
     return suspects;
   }
 
-  /// The memory may know only one slice of a sandwich, or one end of a banana.
+  /// The memory may know only one slice of a sandwich, or one end of a banana, and may drop
+  /// the face of a bite from one frame to the next.
   void AddParts() {
-    const Region suspects = SuspectParts();
+    const Region vanished = Opened(expected_ & ~region() & ~hands_, 3);
+    const Region suspects = SuspectParts() | vanished;
     food_.doubtful |= Grown(suspects, 1);
     const Region likely = Opened(suspects & (logits() > kRejectedLogit), 1);
     if (Area(likely) < 0.005 * Area(region())) return;
@@ -106,7 +112,8 @@ class Corrector {
     const Proposal fresh = view_.Segment(prompt);
     if (fresh.quality < 0.93F || ShareIn(region(), fresh.region) < 0.95F) return;
     for (const Region& added : Pieces(Opened(fresh.region & ~region() & ~hands_, 1))) {
-      if (ShareIn(added, Grown(likely, 1)) < 0.4F || !Moves(added)) continue;
+      const bool is_confirmed = ShareIn(added, expected_) > 0.8F || Moves(added);
+      if (ShareIn(added, Grown(likely, 1)) < 0.4F || !is_confirmed) continue;
       Replace(Grown(added, 3) & ~hands_, cv::max(logits(), fresh.logits));
     }
   }
@@ -134,15 +141,15 @@ class Corrector {
 
   const View& view_;
   const Region& hands_;
+  const Region& expected_;
   const Motion& motion_;
   FoodMask food_;
 };
 
 }  // namespace
 
-FoodMask Correct(const View& view, const Proposal& tracked, const Region& hands,
-                 const Motion& motion) {
-  return Corrector(view, tracked, hands, motion).Run();
+FoodMask Correct(const View& view, const Proposal& tracked, const Clues& clues) {
+  return Corrector(view, tracked, clues).Run();
 }
 
 }  // namespace foodtrack::segment

@@ -11,10 +11,15 @@ struct FoodMask {
   bool shed_scenery = false;  ///< The memory had joined a piece of the scene to the food.
 };
 
+/// What else is known about the cells of a view.
+struct Clues {
+  Region hands;
+  Region expected;  ///< Where flow from the frames before puts the food.
+  Motion motion;
+};
+
 /// A tracked mask of the food, which must not be empty, with the usual faults of the network's
-/// memory put right: pieces of the scene taken in, parts left out, and holes filled in. `motion` is
-/// on the view's grid.
-FoodMask Correct(const View& view, const Proposal& tracked, const Region& hands,
-                 const Motion& motion);
+/// memory put right: pieces of the scene taken in, parts left out, and holes filled in.
+FoodMask Correct(const View& view, const Proposal& tracked, const Clues& clues);
 
 }  // namespace foodtrack::segment
