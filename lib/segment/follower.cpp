@@ -113,7 +113,9 @@ Mask Follower::Keep(const Frame& frame, const Sighting& sighting) {
   const Proposal& food = corrected.mask;
   const cv::Mat1b labels = DrawLabels(image, view.window(), corrected, hands);
 
-  if (corrected.shed_scenery) {
+  // A correction can grow the food out of its window, which the next one will then fit.
+  const bool is_clipped = view.window().Clips(food.region, image.size());
+  if (corrected.is_redefined && !is_clipped) {
     memory_ = view.Anchor(food);
   } else {
     view.Remember(food, kRecentMemories, memory_);
@@ -125,7 +127,8 @@ Mask Follower::Keep(const Frame& frame, const Sighting& sighting) {
   last_sighting_ = {picture, labels};
   last_image_ = frame.image;
   last_ = {image, labels, box_};
-  const bool is_rough = food.quality < kLeastMeasurableQuality || step_travel_ > kMostSharpTravel;
+  const bool is_rough = is_clipped || step_travel_ > kMostSharpTravel ||
+                        std::min(food.quality, food.stability) < kLeastMeasurableQuality;
   return {AsImage<LabelImage>(labels), /*is_interpolated=*/is_rough};
 }
 

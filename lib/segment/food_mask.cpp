@@ -26,6 +26,7 @@ class Corrector {
   FoodMask Run() {
     DropStrays();
     DropScenery();
+    AddFace();
     AddParts();
     OpenHoles();
     return food_;
@@ -80,7 +81,30 @@ class Corrector {
     if (fresh.quality < kLeastQuality || ShareIn(suspects, fresh.region) > 0.3F) return;
     Replace(Grown(suspects, 3), cv::min(logits(), fresh.logits));
     food_.doubtful |= suspects;
-    food_.shed_scenery = true;
+    food_.is_redefined = true;
+  }
+
+  /// A tin first seen from above is remembered as its lid. Its side, once it turns into view, has
+  /// new colours; but it moves too, and makes one compact shape with the lid.
+  void AddFace() {
+    const Region open = Opened(Closed(motion_.moving, 4) & ~region() & ~Grown(hands_, 1), 3);
+    for (const Region& piece : Pieces(open)) {
+      if (Area(piece) < 0.2 * Area(region()) || !Touch(piece, region(), 3)) continue;
+      Prompt prompt = PromptFor(region() | piece, hands_);
+      std::ranges::copy(SpreadPoints(region(), 1, 1), std::back_inserter(prompt.inside));
+      const Proposal fresh = view_.Segment(prompt);
+      const Region added = Opened(fresh.region & ~region(), 2);
+      if (ShareIn(region(), fresh.region) < 0.9F || Area(added) < 0.2 * Area(region()) ||
+          !Moves(added) || ShareIn(added, hands_) > 0.1F ||
+          ShareIn(Hull(fresh.region), fresh.region | hands_) < 0.92F) {
+        continue;
+      }
+      food_.doubtful |= added;
+      if (fresh.quality < 0.92F || fresh.stability < 0.8F) continue;
+      Replace(~hands_, cv::max(logits(), fresh.logits));
+      food_.is_redefined = true;
+      return;
+    }
   }
 
   /// Moving patches beside the food or beyond a finger whose colours only the food has, or whose

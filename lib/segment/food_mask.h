@@ -8,7 +8,7 @@ namespace foodtrack::segment {
 struct FoodMask {
   Proposal mask;
   Region doubtful;            ///< Not in the mask, but perhaps food all the same.
-  bool shed_scenery = false;  ///< The memory had joined a piece of the scene to the food.
+  bool is_redefined = false;  ///< The memory had the wrong idea of it, and should start afresh.
 };
 
 /// What else is known about the cells of a view.

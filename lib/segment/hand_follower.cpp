@@ -28,6 +28,7 @@ HandMask HandFollower::Find(const Frame& frame, const View& view, const Region& 
   for (const Skeleton& skeleton : Skeletons(frame, view.window())) {
     bones |= skeleton.bones;
     flesh |= skeleton.flesh;
+    // Joints show a hand that the memory has largely missed.
     const Region beside_food = skeleton.flesh & Grown(food, kNearFoodCells) & ~food;
     if (Area(beside_food & ~Grown(hands.region, 2)) <= 0.4 * Area(beside_food)) continue;
     if (const std::optional<Proposal> hand = SegmentHand(view, skeleton)) hands.Add(*hand);

@@ -18,6 +18,7 @@ class HandFollower {
   HandMask Find(const Frame& frame, const View& view, const Region& food);
 
  private:
+  /// Clicks on skin beside the food that `hands` lacks, and adds what the network finds there.
   void AddMissed(const View& view, const Region& food, const Region& bones, HandMask& hands) const;
   void Learn(const View& view, const Region& food, const Region& skin, const Region& hands);
 

@@ -54,8 +54,8 @@ std::optional<Proposal> GuessHand(const View& view, const Motion& motion, const 
     // An arm in a sleeve does not reach the rim, and is then known by its colour alone.
     const float likeness = knows_skin ? Palette(view.colours(), region).Similarity(known_skin) : 1;
     if (likeness < 0.6F || (rim == 0 && (!knows_skin || likeness < 0.85F))) continue;
-    const float score = proposal.quality * proposal.stability * likeness * likeness * likeness *
-                        std::sqrt(Area(region));
+    const float score =
+        proposal.quality * proposal.stability * std::pow(likeness, 3.0F) * std::sqrt(Area(region));
     if (score > best_score) {
       best_score = score;
       best = proposal;

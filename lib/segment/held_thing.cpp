@@ -84,7 +84,7 @@ std::optional<Proposal> FindInGrip(const Grip& grip) {
            !LooksLikeScene(part.region, grip);
   });
   if (best == parts.end()) return std::nullopt;
-  const Proposal whole = Assemble(*best, parts, grip);
+  Proposal whole = Assemble(*best, parts, grip);
   // Anything smaller is a ring, a nail or a crease.
   if (Area(whole.region) < 0.05 * Area(grip.hands.region & ~grip.forearm)) return std::nullopt;
   return whole;

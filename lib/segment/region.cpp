@@ -29,6 +29,21 @@ Region Opened(const cv::Mat& region, int radius) { return Morph(region, cv::MORP
 
 Region Closed(const cv::Mat& region, int radius) { return Morph(region, cv::MORPH_CLOSE, radius); }
 
+Region Hull(const std::vector<cv::Point>& points) {
+  Region region = EmptyGrid();
+  if (points.empty()) return region;
+  std::vector<cv::Point> hull;
+  cv::convexHull(points, hull);
+  cv::fillConvexPoly(region, hull, 255);
+  return region;
+}
+
+Region Hull(const Region& region) {
+  std::vector<cv::Point> points;
+  cv::findNonZero(region, points);
+  return Hull(points);
+}
+
 float Depth(const Region& region) {
   cv::Mat1f depth;
   cv::distanceTransform(region, depth, cv::DIST_L2, 3);

@@ -27,6 +27,10 @@ Region Opened(const cv::Mat& region, int radius);
 /// With the gaps filled that a disc of this radius cannot enter.
 Region Closed(const cv::Mat& region, int radius);
 
+/// The convex hull, on the grid.
+Region Hull(const std::vector<cv::Point>& points);
+Region Hull(const Region& region);
+
 /// The radius of the largest disc that fits inside.
 float Depth(const Region& region);
 

@@ -25,14 +25,6 @@ float LengthPx(const Hand& hand) {
   return length;
 }
 
-Region Hull(const std::vector<cv::Point>& points) {
-  std::vector<cv::Point> hull;
-  cv::convexHull(points, hull);
-  Region region = EmptyGrid();
-  cv::fillConvexPoly(region, hull, 255);
-  return region;
-}
-
 }  // namespace
 
 Skeleton::Skeleton(const Hand& hand, const Window& window) : bones(EmptyGrid()) {
@@ -54,8 +46,9 @@ Skeleton::Skeleton(const Hand& hand, const Window& window) : bones(EmptyGrid()) 
   // It may bend away from the hand's axis, so it is drawn as a wedge.
   const cv::Point back = cell(kWrist) - cell(kMiddleBase);
   const cv::Point across(-back.y, back.x);
-  forearm = Hull({cell(kWrist) + across / 2, cell(kWrist) - across / 2,
-                  cell(kWrist) + 8 * back + 8 * across, cell(kWrist) + 8 * back - 8 * across}) &
+  forearm = Hull(std::vector{cell(kWrist) + across / 2, cell(kWrist) - across / 2,
+                             cell(kWrist) + 8 * back + 8 * across,
+                             cell(kWrist) + 8 * back - 8 * across}) &
             ~flesh & ~reach;
 }
 

@@ -72,6 +72,7 @@ TargetSearch::Find TargetSearch::Accept(const Frame& frame, const HeldThing& thi
 
 std::vector<Proposal> TargetSearch::TrackInto(const Candidate& judge) const {
   std::vector<Proposal> masks;
+  masks.reserve(candidates_.size());
   for (const Candidate& candidate : candidates_) {
     masks.push_back(&candidate == &judge ? judge.thing.mask
                                          : judge.thing.grip.view.Track(candidate.memory));
