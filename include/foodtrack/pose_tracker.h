@@ -40,7 +40,7 @@ class FOODTRACK_EXPORT PoseTracker {
     virtual ~Run() = default;
     /// Takes the food's crops in order of time, leaving out those in which it is out of sight.
     virtual void Push(const Frame& frame) = 0;
-    /// A trajectory for each state of the shape, in order of time; none if tracking failed.
+    /// A trajectory for each state of the shape, in order of time; none if it was seen too briefly.
     virtual std::vector<Trajectory> Finish() = 0;
   };
 

@@ -30,9 +30,9 @@ void Camera::Validate() const {
   if (width <= 0 || height <= 0) {
     Fail(ErrorCode::kBadInput, "the camera's size is {}x{} pixels", width, height);
   }
-  // From 147 down to 1 degree across the long side.
+  // At most 147 degrees across the long side. A crop may span very few.
   const double low = 0.15 * std::max(width, height);
-  const double high = 50.0 * std::max(width, height);
+  const double high = 100'000;
   for (const double focal : focal_px) {
     if (!(focal >= low && focal <= high)) {
       Fail(ErrorCode::kBadInput,

@@ -25,6 +25,15 @@ void CheckSize(std::string_view name, const Image<T, Channels>& image, const Cam
   if (image.row(0) == nullptr) Fail(ErrorCode::kBadInput, "the {} has no pixels", name);
 }
 
+void CheckMask(const Mask& mask, const Camera& camera) {
+  CheckSize("mask", mask.labels, camera);
+  const double highest = cv::norm(AsMat(mask.labels), cv::NORM_INF);
+  if (highest > static_cast<int>(kHand)) {
+    Fail(ErrorCode::kBadInput,
+         "the mask holds {}, but labels are 0 (background), 1 (food) and 2 (hand)", highest);
+  }
+}
+
 void CheckDepth(const DepthMap& map) {
   map.camera.Validate();
   CheckSize("depth map", map.depth, map.camera);
@@ -103,7 +112,7 @@ void Frame::Validate() const {
     if (!std::isfinite(time_s)) Fail(ErrorCode::kBadInput, "the time is {} seconds", time_s);
     camera.Validate();
     CheckSize("image", image, camera);
-    if (mask) CheckSize("mask", mask->labels, camera);
+    if (mask) CheckMask(*mask, camera);
     if (depth) CheckDepth(*depth);
     if (world_from_cam) CheckPose(*world_from_cam);
     if (hands) CheckHands(*hands);

@@ -9,10 +9,10 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <limits>
 #include <memory>
 
 #include "track/residuals.h"
-#include "track/tune.h"
 #include "view/statistics.h"
 
 namespace foodtrack {
@@ -21,18 +21,25 @@ namespace {
 using Pose = std::array<double, 6>;
 
 // Standard deviations. Where many terms share one error, they are wider than each term's own.
-#define kFoodSigmaPx Tune("FS", 0.5)
-#define kHandSigmaPx Tune("HS", 1.5)
-#define kOutlineSigmaPx Tune("OS", 1.5)
-#define kHandTurnSigmaRad Tune("HT", 0.15)
+constexpr double kFoodSigmaPx = 0.5;
+constexpr double kHandSigmaPx = 1.5;  // A grip is only roughly rigid.
+constexpr double kOutlineSigmaPx = 1.5;
+constexpr double kHandTurnSigmaRad = 0.15;
 constexpr double kSensorSigma = 0.02;         // Of the depth.
-#define kBulgeSigma Tune("BS", 1.5)           // Of the food's radius.
-constexpr double kCentreSigma = 0.5;          // Of the food's radius.
+constexpr double kBulgeSigma = 1.5;           // Of the food's radius.
+constexpr double kHandBulgeSigma = 5;         // Likewise.
+constexpr double kCentreSigma = 0.5;          // Likewise.
+constexpr double kBeadSigma = 0.04;           // Likewise.
+constexpr double kBeadStepSigma = 0.33;       // Likewise.
 constexpr double kTurnRateSigma = 3.0;        // rad/s.
-#define kTurnChangeSigma Tune("TC", 4.0)      // rad/s^2.
+constexpr double kTurnChangeSigma = 4.0;      // rad/s^2.
 constexpr double kApproachChangeSigma = 1.0;  // Of the distance, per s^2.
-constexpr double kFocalSigma = 0.25;          // Of a guessed focal length.
+// Of a guessed focal length. Lenses differ far more, but this stands alone against thousands of
+// terms whose errors are not independent.
+constexpr double kFocalSigma = 0.03;
 
+// Noise and glints come and go, so a feature earns full weight only by lasting this many frames.
+constexpr double kProvenAge = 10;
 constexpr int kMaxOutlinePartners = 48;
 
 Pose ToPose(const Rigid3d& cam_from_object) {
@@ -45,16 +52,10 @@ Pose ToPose(const Rigid3d& cam_from_object) {
 
 // The tangencies of two views that at least one of them can see, weighted to give pixels.
 std::vector<residuals::Tangency> Tangencies(const View& first, const View& second) {
-  constexpr double kMinBaseline = 0.05;  // A shorter one has no steady direction.
-  if (first.outline.empty() || second.outline.empty()) return {};
-  const Eigen::Vector3d from = first.position();
-  const Eigen::Vector3d to = second.position();
-  if (from.normalized().cross(to.normalized()).norm() < kMinBaseline) return {};
   std::vector<residuals::Tangency> tangencies;
   for (const double side : {-1.0, 1.0}) {
     residuals::Tangency tangency{&first, &second, side};
-    const auto corners = tangency.Touch(first.cam_from_object.linear(),
-                                        second.cam_from_object.linear(), from, to, 1);
+    const auto corners = Touch(first.posed_outline(), second.posed_outline(), side);
     if (!corners || ((*corners)[0].hidden && (*corners)[1].hidden)) continue;
     tangency.first_hidden = (*corners)[0].hidden;
     tangency.second_hidden = (*corners)[1].hidden;
@@ -70,29 +71,35 @@ class Adjustment {
       : scene_(scene),
         options_(options),
         robust_(2 * options.tolerance),
-        outline_loss_(Tune("OL", 1) * options.tolerance) {
+        strict_(options.tolerance) {
     for (const View& view : scene.views) poses_.push_back(ToPose(view.cam_from_object));
     for (auto& [id, landmark] : scene.landmarks) AddLandmark(landmark);
     for (int view = options.first_free_view; view < std::ssize(poses_); ++view) {
       AddMotion(view);
       AddOutline(view);
     }
+    AddBeads();
   }
 
-  void Solve() {
+  double Solve() {
     const auto ordering = std::make_shared<ceres::ParameterBlockOrdering>();
     for (Eigen::Vector3d& point : points_) {
       if (!options_.free_landmarks) problem_.SetParameterBlockConstant(point.data());
       ordering->AddElementToGroup(point.data(), 0);
     }
-    // One view stays where it is, since only relative poses show.
+
+    for (Bead& bead : beads_) {
+      if (!problem_.HasParameterBlock(bead.data())) continue;
+      if (!options_.free_landmarks) problem_.SetParameterBlockConstant(bead.data());
+      ordering->AddElementToGroup(bead.data(), 1);
+    }
     for (int view = 0; view < std::ssize(poses_); ++view) {
       if (!problem_.HasParameterBlock(poses_[view].data())) continue;
       if (view < options_.first_free_view) problem_.SetParameterBlockConstant(poses_[view].data());
-      ordering->AddElementToGroup(poses_[view].data(), 1);
+      ordering->AddElementToGroup(poses_[view].data(), 2);
     }
     AddFocal();
-    ordering->AddElementToGroup(&zoom_, 2);
+    ordering->AddElementToGroup(&zoom_, 3);
 
     ceres::Solver::Options solver;
     const bool has_points = options_.free_landmarks && !points_.empty();
@@ -106,11 +113,10 @@ class Adjustment {
     solver.logging_type = ceres::SILENT;
     ceres::Solver::Summary summary;
     ceres::Solve(solver, &problem_, &summary);
-    if (Tune("VERB", 0) && options_.first_free_view == 0)
-      printf("%s\n  res %d jac %.2f lin %.2f tot %.2f\n", summary.BriefReport().c_str(),
-             summary.num_residual_blocks, summary.jacobian_evaluation_time_in_seconds,
-             summary.linear_solver_time_in_seconds, summary.total_time_in_seconds);
-    if (summary.IsSolutionUsable()) Store();
+
+    if (!summary.IsSolutionUsable()) return std::numeric_limits<double>::infinity();
+    Store();
+    return summary.final_cost;
   }
 
  private:
@@ -131,10 +137,12 @@ class Adjustment {
       if (!options_.free_landmarks && !is_free(sighting)) continue;
       const View& view = scene_.views[sighting.view];
       const Eigen::Vector3d ray = view.camera().Unproject(sighting.pixel);
-      const double sigma_px = landmark.on_hand ? kHandSigmaPx : kFoodSigmaPx;
+      const double sigma_px =
+          (landmark.on_hand ? kHandSigmaPx : kFoodSigmaPx * scene_.feature_doubt) *
+          std::hypot(1.0, kProvenAge / std::max<double>(landmark.age, landmark.sightings.size()));
       Add<2, 6, 3, 1>(residuals::Reprojection{ray.head<2>(), view.camera().focal_px.x() / sigma_px},
-                      landmark.on_hand ? &outline_loss_ : &robust_, poses_[sighting.view].data(),
-                      point, &zoom_);
+                      landmark.on_hand ? &strict_ : &robust_, poses_[sighting.view].data(), point,
+                      &zoom_);
       if (!scene_.is_metric || !view.frame.depth || landmark.on_hand) continue;
       if (const auto depth = DepthAlong(*view.frame.depth, ray)) {
         Add<1, 6, 3>(residuals::Depth{*depth, 0, 1 / kSensorSigma}, &robust_,
@@ -147,9 +155,10 @@ class Adjustment {
     const int first = landmark.sightings.front().view;
     const View& view = scene_.views[first];
     const double radius = view.disc.radius_px / view.camera().focal_px.x();
-    Add<1, 6, 3>(residuals::Depth{0, 1 - landmark.bulge,
-                                  (landmark.on_hand ? 0.3 : 1.0) / (kBulgeSigma * radius)},
-                 &robust_, poses_[first].data(), point);
+    Add<1, 6, 3>(
+        residuals::Depth{0, 1 - landmark.bulge,
+                         1 / ((landmark.on_hand ? kHandBulgeSigma : kBulgeSigma) * radius)},
+        &robust_, poses_[first].data(), point);
   }
 
   void AddMotion(int index) {
@@ -161,12 +170,13 @@ class Adjustment {
         nullptr, pose, &zoom_);
     for (const HandTurn& turn : view.hand_turns) {
       Add<3, 6, 6>(residuals::Turned{Eigen::Quaterniond(turn.rotation), 1 / kHandTurnSigmaRad},
-                   &robust_, poses_[turn.earlier_view].data(), pose);
+                   &robust_, poses_[turn.from_view].data(), pose);
     }
 
     if (index < 1 || view.follows_gap) return;
     const auto step_s = [&](int to) {
-      return std::max(0.02, scene_.views[to].frame.time_s - scene_.views[to - 1].frame.time_s);
+      return std::max(0.02,
+                      std::abs(scene_.views[to].frame.time_s - scene_.views[to - 1].frame.time_s));
     };
     Add<3, 6, 6>(
         residuals::Turned{Eigen::Quaterniond::Identity(), 1 / (kTurnRateSigma * step_s(index))},
@@ -185,9 +195,40 @@ class Adjustment {
     for (int other = index - 1; other >= 0; other -= index - other < 6 ? 1 : stride) {
       for (residuals::Tangency tangency : Tangencies(scene_.views[other], scene_.views[index])) {
         tangency.weight /= kOutlineSigmaPx;
-        Add<1, 6, 6, 1>(tangency, &outline_loss_, poses_[other].data(), poses_[index].data(),
-                        &zoom_);
+        Add<1, 6, 6, 1>(tangency, &strict_, poses_[other].data(), poses_[index].data(), &zoom_);
       }
+    }
+  }
+
+  // The free views, and a few held ones that keep the beads' shape.
+  void AddBeads() {
+    constexpr int kHeldViews = 10;
+    if (beads_.empty()) return;
+    int held = 0;
+    const int held_stride = 1 + options_.first_free_view / kHeldViews;
+    for (int index = options_.free_landmarks ? 0 : options_.first_free_view;
+         index < std::ssize(poses_); ++index) {
+      const View& view = scene_.views[index];
+      if (view.outline.empty() || (index < options_.first_free_view && held++ % held_stride != 0))
+        continue;
+      const std::vector<Nearest> nearest =
+          NearestBeads(beads_, view.silhouette, view.camera(), view.cam_from_object);
+      const double weight = 1 / (kBeadSigma * view.disc.radius_px);
+      double* pose = poses_[index].data();
+      for (std::size_t i = 0; i < nearest.size(); ++i) {
+        Add<1, 6, 4, 1>(residuals::Covers{&view, view.silhouette.edge[i], weight}, &bead_loss_,
+                        pose, beads_[nearest[i].bead].data(), &zoom_);
+      }
+      for (Bead& bead : beads_)
+        Add<1, 6, 4, 1>(residuals::Clears{&view, 1.5 * weight}, &bead_loss_, pose, bead.data(),
+                        &zoom_);
+    }
+    const double step_sigma = kBeadStepSigma * Radius(scene_);
+    // A bead that nothing pins, such as along the only line of sight, stays where it is.
+    for (Bead& bead : beads_) {
+      problem_.AddResidualBlock(
+          new ceres::NormalPrior(ceres::Matrix::Identity(4, 4) / step_sigma, bead), nullptr,
+          bead.data());
     }
   }
 
@@ -204,10 +245,10 @@ class Adjustment {
 
   void Store() {
     scene_.focal_factor *= zoom_;
+    scene_.beads = beads_;
     for (std::size_t i = 0; i < poses_.size(); ++i) {
       View& view = scene_.views[i];
-      view.cam_from_object.linear() = residuals::Rotation(poses_[i].data());
-      view.cam_from_object.translation() = residuals::Translation(poses_[i].data());
+      view.cam_from_object = residuals::ToRigid(poses_[i].data());
       view.Zoom(zoom_);
     }
     for (std::size_t i = 0; i < points_.size(); ++i) landmarks_[i]->position = points_[i];
@@ -232,36 +273,19 @@ class Adjustment {
   std::vector<Pose> poses_;
   std::vector<Eigen::Vector3d> points_ = Reserved(scene_.landmarks.size());
   std::vector<Landmark*> landmarks_;
+  std::vector<Bead> beads_ = scene_.beads;
   double zoom_ = 1;
   ceres::CauchyLoss robust_;
-  ceres::CauchyLoss outline_loss_;
+  ceres::CauchyLoss strict_;
+  ceres::HuberLoss bead_loss_{1};  // Never levels off, or one huge bead would pay.
+
   ceres::Problem problem_{ProblemOptions()};
 };
 
 }  // namespace
 
-void Adjust(Scene& scene, const AdjustOptions& options) { Adjustment(scene, options).Solve(); }
-
-std::vector<double> OutlineErrors(const Scene& scene) {
-  std::vector<std::vector<double>> misses(scene.views.size());
-  for (std::size_t a = 0; a < misses.size(); ++a) {
-    const Pose first = ToPose(scene.views[a].cam_from_object);
-    for (std::size_t b = a + 1; b < misses.size(); ++b) {
-      const Pose second = ToPose(scene.views[b].cam_from_object);
-      for (const residuals::Tangency& tangency : Tangencies(scene.views[a], scene.views[b])) {
-        if (tangency.first_hidden || tangency.second_hidden) continue;
-        const double zoom = 1;
-        double miss = 0;
-        tangency(first.data(), second.data(), &zoom, &miss);
-        misses[a].push_back(std::abs(miss));
-        misses[b].push_back(std::abs(miss));
-      }
-    }
-  }
-  std::vector<double> errors;
-  errors.reserve(misses.size());
-  for (const std::vector<double>& list : misses) errors.push_back(list.empty() ? 0 : Median(list));
-  return errors;
+double Adjust(Scene& scene, const AdjustOptions& options) {
+  return Adjustment(scene, options).Solve();
 }
 
 }  // namespace foodtrack

@@ -16,11 +16,7 @@ struct AdjustOptions {
 };
 
 /// Bundle adjustment of feature sightings, outlines, sensor depth, the hand's turns and the
-/// smoothness of the motion.
-void Adjust(Scene& scene, const AdjustOptions& options);
-
-/// For each view, the median distance in pixels by which its outline misses the tangents that it
-/// shares with other views. 0 where it shares none.
-std::vector<double> OutlineErrors(const Scene& scene);
+/// smoothness of the motion. Returns the cost that remains.
+double Adjust(Scene& scene, const AdjustOptions& options);
 
 }  // namespace foodtrack

@@ -1,18 +1,21 @@
 #include "track/feature_tracker.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <opencv2/calib3d.hpp>
 #include <opencv2/imgproc.hpp>
 
 #include "core/mat.h"
-#include "track/tune.h"
+#include "core/parallel.h"
 #include "view/pixels.h"
 
 namespace foodtrack {
 namespace {
 
 constexpr int kFoodFeatures = 200;
+constexpr int kHandFeatures = 60;
+constexpr double kMinCorrelation = 0.7;
 constexpr int kWindowPx = 15;
 constexpr int kBorderPx = 4;
 constexpr float kMaxRoundTripPx = 0.5F;
@@ -52,8 +55,10 @@ FeatureTracker::Picture FeatureTracker::Prepare(const Frame& frame) {
   cv::cvtColor(AsMat(frame.image), picture.grey, cv::COLOR_RGB2GRAY);
   // The background stands still, and would hold the flow back.
   picture.grey.setTo(cv::mean(picture.grey, food)[0] > 100 ? 40 : 160, ~(food | hand));
-  picture.texture = Texture(frame, food);
-  if (Tune("HANDF", 60) > 0) Texture(frame, hand).copyTo(picture.texture, hand);
+  std::array<cv::Mat, 2> textures;
+  ParallelFor(textures.size(), [&](int i) { textures[i] = Texture(frame, i == 0 ? food : hand); });
+  picture.texture = textures[0];
+  textures[1].copyTo(picture.texture, hand);
   picture.food = Eroded(food, kBorderPx);
   picture.hand = Eroded(hand, kBorderPx);
   picture.centre = ToCv(FoodDisc(frame).centre_px);
@@ -111,8 +116,8 @@ void FeatureTracker::Follow(const Picture& next) {
     const bool on_hand = features_[i].on_hand;
     if (found[i] && IsSet(on_hand ? next.hand : next.food, to[i]) &&
         cv::norm(back[i] - from[i]) < kMaxRoundTripPx &&
-        Correlation(previous, from[i], next.texture, to[i]) > Tune("CORR", 0.7)) {
-      kept.push_back({features_[i].id, to[i], on_hand});
+        Correlation(previous, from[i], next.texture, to[i]) > kMinCorrelation) {
+      kept.push_back({features_[i].id, to[i], on_hand, features_[i].age + 1});
     }
   }
   features_ = std::move(kept);
@@ -120,12 +125,12 @@ void FeatureTracker::Follow(const Picture& next) {
 
 void FeatureTracker::Replenish() {
   Detect(last_.food, false, kFoodFeatures);
-  Detect(last_.hand, true, Tune("HANDF", 60));
+  Detect(last_.hand, true, kHandFeatures);
 }
 
 void FeatureTracker::Detect(const cv::Mat& region, bool on_hand, int wanted) {
   const double spacing_px =
-      std::max(5.0, 0.7 * std::sqrt(cv::countNonZero(region) / (wanted + 1e-9)));
+      std::max(5.0, 0.7 * std::sqrt(static_cast<double>(cv::countNonZero(region)) / wanted));
   cv::Mat free = region.clone();
   for (const Feature& feature : features_) {
     if (feature.on_hand != on_hand) continue;

@@ -12,6 +12,7 @@ struct Feature {
   int id = 0;
   cv::Point2f pixel;
   bool on_hand = false;
+  int age = 0;  ///< Through how many frames it was followed.
 };
 
 /// Follows corners on the food, and on the fingers around it, from one masked crop to the next.

@@ -6,7 +6,6 @@
 
 #include "core/mat.h"
 #include "track/adjust.h"
-#include "track/tune.h"
 #include "view/grip.h"
 #include "view/statistics.h"
 
@@ -24,9 +23,9 @@ std::optional<double> SensorDistance(const Frame& frame) {
   for (int y = 0; y < map.depth.height(); ++y) {
     for (int x = 0; x < map.depth.width(); ++x) {
       const Eigen::Vector2d pixel = frame.camera.Project(map.camera.Unproject({x, y}));
-      if (map.depth.at(x, y) > 0 && LabelAt(frame, pixel) == kFood) {
-        depths.push_back(map.depth.at(x, y));
-      }
+      const float depth = map.depth.at(x, y);
+      if (depth > 0 && std::isfinite(depth) && LabelAt(frame, pixel) == kFood)
+        depths.push_back(depth);
     }
   }
   return depths.size() < 10 ? std::nullopt : std::optional(Median(std::move(depths)));
@@ -39,8 +38,7 @@ void AdoptSensorUnit(Scene& scene) {
   if (!distance) return;
   const double bulge = 0.6 * view.disc.radius_px / view.camera().focal_px.x();
   const double factor = *distance * (1 + bulge) / view.cam_from_object.translation().z();
-  for (View& each : scene.views) each.cam_from_object.translation() *= factor;
-  for (auto& [id, landmark] : scene.landmarks) landmark.position *= factor;
+  Reframe(scene, Eigen::Affine3d(Eigen::Scaling(factor)));
   scene.is_metric = true;
 }
 
@@ -52,7 +50,7 @@ std::vector<HandTurn> HandTurns(const Scene& scene, const View& view) {
     const auto now = JointsInCamera(hand, view.camera());
     for (int index = std::ssize(scene.views) - 1; index >= 0; --index) {
       const View& earlier = scene.views[index];
-      if (view.frame.time_s - earlier.frame.time_s > kMaxGripAgeS) break;
+      if (std::abs(view.frame.time_s - earlier.frame.time_s) > kMaxGripAgeS) break;
       if (!earlier.frame.hands) continue;
       const auto same = std::ranges::find(earlier.gripping, hand.id, &Hand::id);
       if (same == earlier.gripping.end()) break;
@@ -80,18 +78,19 @@ Rigid3d Predict(const Scene& scene, const View& view) {
   const View& before = scene.views[scene.views.size() - 2];
   Eigen::AngleAxisd turn(last.cam_from_object.linear() *
                          before.cam_from_object.linear().transpose());
-  turn.angle() *= 0.8 * std::min(1.5, (view.frame.time_s - last.frame.time_s) /
-                                          std::max(1e-3, last.frame.time_s - before.frame.time_s));
+  turn.angle() *=
+      0.8 * std::min(1.5, std::abs(view.frame.time_s - last.frame.time_s) /
+                              std::max(1e-3, std::abs(last.frame.time_s - before.frame.time_s)));
   pose.linear() = turn * pose.linear();
   return pose;
 }
 
-void StartLandmarks(Scene& scene, std::span<const Feature> features) {
+void StartLandmarks(Scene& scene) {
   const View& view = scene.views.back();
   const cv::Mat inside = DistanceInside(Eroded(Pixels(view.frame, kFood), 1));
   double radius_px = 0;
   cv::minMaxLoc(inside, nullptr, &radius_px);
-  for (const Feature& feature : features) {
+  for (const Feature& feature : view.features) {
     const auto [entry, is_new] = scene.landmarks.try_emplace(feature.id);
     if (!is_new) continue;
     Landmark& landmark = entry->second;
@@ -99,6 +98,7 @@ void StartLandmarks(Scene& scene, std::span<const Feature> features) {
     const double height_px = std::sqrt(std::max(0.0, inside_px * (2 * radius_px - inside_px)));
     landmark.bulge = 0.8 * height_px / view.camera().focal_px.x();
     landmark.on_hand = feature.on_hand;
+    landmark.age = feature.age;
     landmark.sightings = {{static_cast<int>(scene.views.size()) - 1, ToEigen(feature.pixel)}};
     const Eigen::Vector3d ray = view.camera().Unproject(ToEigen(feature.pixel));
     double depth = (1 - landmark.bulge) * view.cam_from_object.translation().z();
@@ -108,39 +108,102 @@ void StartLandmarks(Scene& scene, std::span<const Feature> features) {
   }
 }
 
+// From afar, a shape that turns one way looks like its mirror image in depth that turns the other.
+// Only perspective and priors tell them apart, and no small step leads from one to the other.
+void AdjustEitherWay(Scene& scene, const AdjustOptions& options) {
+  const auto reflection = [](const Eigen::Vector3d& axis) -> Eigen::Matrix3d {
+    return Eigen::Matrix3d::Identity() - 2 * axis.normalized() * axis.normalized().transpose();
+  };
+  const auto settle = [&](Scene& each) {
+    Adjust(each, {.first_free_view = 1, .tolerance = 3, .iterations = 8});
+    return Adjust(each, options);
+  };
+  const double cost = settle(scene);
+  if (scene.is_metric) return;
+  Scene mirrored = scene;
+  const Eigen::Matrix3d flip = reflection(scene.views.front().position());
+  for (View& view : mirrored.views) {
+    view.cam_from_object.linear() =
+        reflection(view.cam_from_object.translation()) * view.cam_from_object.linear() * flip;
+  }
+  for (auto& [id, landmark] : mirrored.landmarks) landmark.position = flip * landmark.position;
+  for (Bead& bead : mirrored.beads) bead.head<3>() = flip * bead.head<3>();
+  const double other = settle(mirrored);
+
+  if (other < cost) scene = std::move(mirrored);
+}
+
 }  // namespace
 
-void AddView(Scene& scene, const Frame& frame, const cv::Mat& texture,
-             std::span<const Feature> features) {
-  View view{.frame = frame, .texture = texture, .disc = FoodDisc(frame)};
-  view.Zoom(scene.focal_factor);
-  if (!frame.mask->is_interpolated) view.outline = FindOutline(frame);
+View MakeView(const Frame& frame, const cv::Mat& texture, std::vector<Feature> features) {
+  View view{
+      .frame = frame, .texture = texture, .features = std::move(features), .disc = FoodDisc(frame)};
+  if (!frame.mask->is_interpolated) {
+    view.outline = FindOutline(frame);
+    view.silhouette = FindSilhouette(frame);
+  }
   for (const Hand& hand : frame.hands.value_or(std::vector<Hand>())) {
     if (Grips(hand, frame)) view.gripping.push_back(hand);
   }
+  return view;
+}
+
+void AddView(Scene& scene, View view) {
+  view.Zoom(scene.focal_factor);
   view.hand_turns = HandTurns(scene, view);
   view.cam_from_object = Predict(scene, view);
   const int index = static_cast<int>(scene.views.size());
   scene.views.push_back(std::move(view));
   AdoptSensorUnit(scene);
 
-  for (const Feature& feature : features) {
+  for (const Feature& feature : scene.views.back().features) {
     const auto known = scene.landmarks.find(feature.id);
     if (known != scene.landmarks.end()) {
       known->second.sightings.push_back({index, ToEigen(feature.pixel)});
+      known->second.age = std::max(known->second.age, feature.age);
     }
   }
   if (index > 0) {
     Adjust(scene, {.first_free_view = index, .free_landmarks = false, .tolerance = 4});
     // Now and then all views, so that early errors in depth and focal length do not set.
-    const bool whole = index >= 8 && std::has_single_bit(static_cast<unsigned>(index));
-    Adjust(scene, {.first_free_view = whole ? 1 : std::max(1, index + 1 - kWindowViews),
-                   .free_focal = whole && index >= 16,
-                   .iterations = whole ? 10 : 6});
+    const AdjustOptions whole{.first_free_view = 1, .free_focal = index >= 16};
+    if (index < 8 || !std::has_single_bit(static_cast<unsigned>(index))) {
+      Adjust(scene, {.first_free_view = std::max(1, index + 1 - kWindowViews), .iterations = 6});
+    } else if (index <= 32) {
+      AdjustEitherWay(scene, whole);
+    }
   }
   std::erase_if(scene.landmarks,
                 [&](const auto& entry) { return entry.second.sightings.size() < 2; });
-  StartLandmarks(scene, features);
+  StartLandmarks(scene);
+  const View& added = scene.views.back();
+  if (!added.outline.empty()) Restring(scene.beads, added.frame, added.cam_from_object);
+}
+
+Scene PoseAgain(const Scene& scene, const Retry& retry) {
+  std::map<int, int> ages;
+  for (const View& view : scene.views) {
+    for (const Feature& feature : view.features) ages[feature.id] = feature.age;
+  }
+  std::vector<View> views = scene.views;
+  if (retry.backward) std::ranges::reverse(views);
+  Scene again{.feature_doubt = retry.feature_doubt};
+  for (View& view : views) {
+    view.Zoom(1 / scene.focal_factor);
+    for (Feature& feature : view.features) feature.age = ages[feature.id];
+    AddView(again, std::move(view));
+  }
+  if (!retry.backward) return again;
+
+  const int last = static_cast<int>(again.views.size()) - 1;
+  std::ranges::reverse(again.views);
+  for (View& view : again.views) {
+    for (HandTurn& turn : view.hand_turns) turn.from_view = last - turn.from_view;
+  }
+  for (auto& [id, landmark] : again.landmarks) {
+    for (Sighting& sighting : landmark.sightings) sighting.view = last - sighting.view;
+  }
+  return again;
 }
 
 void DropOutliers(Scene& scene, double max_error_px) {

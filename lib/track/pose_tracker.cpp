@@ -5,107 +5,142 @@
 #include <map>
 
 #include "core/parallel.h"
-#include "track/adjust.h"
+#include "track/agreement.h"
+#include "track/assemble.h"
 #include "track/feature_tracker.h"
 #include "track/odometry.h"
-#include "track/relocalize.h"
-#include "track/rematch.h"
 #include "track/scene.h"
-#include "track/tune.h"
-#include "view/statistics.h"
 
 namespace foodtrack {
 namespace {
 
-constexpr double kMaxGapS = 0.5;  // Out of sight for longer, the food may have turned any way.
+constexpr double kMaxGapS = 0.5;  // Out of sight for longer, the food may have been bitten.
 constexpr double kMinViewStepS = 0.12;
-constexpr int kMinViews = 4;
+constexpr double kMinChange = 0.02;  // Of the food's radius. With less, a view shows nothing new.
+// These bound memory and time. At five views a second, the first is most of a minute of turning.
+constexpr int kMaxViews = 240;
+constexpr double kFullCoverage = 0.97;
+constexpr int kAmpleViews = 120;
 
-void Refine(Scene& scene) {
-  Adjust(scene, {.free_focal = true, .tolerance = 2, .iterations = 12});
-  if (Tune("REM", 1))
-    for (const int radius_px : {8, 4}) {
-      DropOutliers(scene, 4);
-      Rematch(scene, radius_px);
-      Adjust(scene, {.free_focal = true, .tolerance = radius_px / 4.0, .iterations = 8});
-    }
-  DropOutliers(scene, 2);
-}
-
-Trajectory ToTrajectory(const Scene& scene) {
-  Trajectory trajectory{.focal_factor = scene.focal_factor, .lost_a_part = scene.lost_a_part};
-  for (const View& view : scene.views) {
-    trajectory.keyframes.push_back({view.frame, view.cam_from_object});
-    trajectory.tracked_frames += view.frames;
+// The trusted views from `first` up to `end`.
+Trajectory ToTrajectory(const Scene& scene, int first, int end) {
+  Trajectory trajectory{.focal_factor = scene.focal_factor,
+                        .lost_a_part = scene.lost_a_part || first > 0};
+  const std::vector<bool> trusted = TrustedViews(scene, first, end);
+  std::map<int, int> keyframe_of;
+  for (int i = first; i < end; ++i) {
+    if (!trusted[i - first]) continue;
+    keyframe_of[i] = static_cast<int>(trajectory.keyframes.size());
+    trajectory.keyframes.push_back({scene.views[i].frame, scene.views[i].cam_from_object});
+    trajectory.tracked_frames += scene.views[i].frames;
   }
   for (const auto& [id, landmark] : scene.landmarks) {
-    if (landmark.on_hand || landmark.sightings.size() < 3) continue;
-    SurfacePoint& point = trajectory.points.emplace_back();
-    point.position = landmark.position;
-    for (const Sighting& s : landmark.sightings) point.sightings.push_back({s.view, s.pixel});
-  }
-  if (Tune("VERB", 0)) {
-    for (double e : OutlineErrors(scene)) printf("%.1f ", e);
-    printf("\n");
+    SurfacePoint point{landmark.position};
+    for (const auto& [view, pixel] : landmark.sightings) {
+      if (keyframe_of.contains(view)) point.sightings.push_back({keyframe_of[view], pixel});
+    }
+    if (!landmark.on_hand && point.sightings.size() >= 3)
+      trajectory.points.push_back(std::move(point));
   }
   return trajectory;
+}
+
+// Appends a trajectory for each shape that the food had in these views.
+void AddStates(const Scene& scene, int first, int end, std::vector<Trajectory>& states) {
+  if (const auto bite = FindBite(std::span(scene.views).subspan(first, end - first))) {
+    AddStates(scene, first, first + *bite, states);
+    AddStates(scene, first + *bite, end, states);
+  } else {
+    states.push_back(ToTrajectory(scene, first, end));
+  }
+}
+
+// How far the food's features have moved against each other since a view, in its pixels. A shift of
+// the whole food does not count.
+double Change(const View& view, const Camera& camera, std::span<const Feature> features) {
+  Eigen::Matrix2Xd moves(2, features.size());
+  int count = 0;
+  for (const Feature& now : features) {
+    const auto then = std::ranges::lower_bound(view.features, now.id, {}, &Feature::id);
+    if (now.on_hand || then == view.features.end() || then->id != now.id) continue;
+    moves.col(count++) =
+        view.camera().Project(camera.Unproject(ToEigen(now.pixel))) - ToEigen(then->pixel);
+  }
+  if (count < 20) return view.disc.radius_px;
+  moves.conservativeResize(2, count);
+  return (moves.colwise() - moves.rowwise().mean()).colwise().norm().mean();
 }
 
 class TrackerRun final : public PoseTracker::Run {
  public:
   void Push(const Frame& frame) override {
     const WithoutIpp without_ipp;
-    if (!frame.mask || FoodDisc(frame).radius_px == 0) return;
-    if (scenes_.empty() || frame.time_s - last_seen_s_ > kMaxGapS) {
-      scenes_.emplace_back();
+    if (is_full_ || !frame.mask || FoodDisc(frame).radius_px == 0) return;
+    if (stretches_.empty() || frame.time_s - last_seen_s_ > kMaxGapS) {
+      stretches_.emplace_back(1);
       features_.Forget();
     }
     last_seen_s_ = frame.time_s;
-    Scene& scene = scenes_.back();
     features_.Track(frame);
-    if (!scene.views.empty() && !IsNewView(scene, frame)) {
-      ++scene.views.back().frames;
-      return;
+    if (IsJump()) {
+      stretches_.back().emplace_back();
+      features_.Forget();
     }
-    features_.Replenish();
-    AddView(scene, frame, features_.texture(), features_.features());
-    features_at_view_ = features_.features().size();
+
+    Scene& scene = stretches_.back().back();
+    if (IsNewView(scene, frame)) {
+      features_.Replenish();
+      AddView(scene, MakeView(frame, features_.texture(), features_.features()));
+      is_full_ = ++views_ >= kMaxViews ||
+                 (std::ssize(scene.views) >= kAmpleViews && CoverageOf(scene) > kFullCoverage);
+    } else if (!scene.views.empty()) {
+      ++scene.views.back().frames;
+    }
   }
 
   std::vector<Trajectory> Finish() override {
     const WithoutIpp without_ipp;
     std::vector<Scene> states;
-    for (Scene& scene : scenes_) {
-      if (scene.views.size() < kMinViews) continue;
-      Refine(scene);
-      if (!states.empty() && Relocalize(states.back(), scene)) {
-        scene.lost_a_part = LostAPart(states.back(), scene);
-        if (Tune("VERB", 0)) printf("reloc lost=%d\n", scene.lost_a_part);
-        if (!scene.lost_a_part) {
-          Join(states.back(), std::move(scene));
-          Refine(states.back());
-          continue;
-        }
-      }
-      states.push_back(std::move(scene));
+    for (std::vector<Scene>& stretch : stretches_) {
+      std::optional<Scene> scene = Assemble(std::move(stretch));
+      if (scene && (states.empty() || !Recover(states.back(), *scene)))
+        states.push_back(*std::move(scene));
     }
     std::vector<Trajectory> trajectories;
-    std::ranges::transform(states, std::back_inserter(trajectories), ToTrajectory);
+    for (const Scene& scene : states) AddStates(scene, 0, std::ssize(scene.views), trajectories);
     return trajectories;
   }
 
  private:
+  // Whether nearly all features were lost at once, as at a jerk or where frames are missing.
+  bool IsJump() {
+    constexpr double kMinKept = 13;
+    const double kept = features_.features().size();
+    const bool jump =
+        kept < kMinKept && kept < 0.2 * usually_kept_ && !stretches_.back().back().views.empty();
+    usually_kept_ += 0.2 * (kept - usually_kept_);
+    return jump;
+  }
+
   bool IsNewView(const Scene& scene, const Frame& frame) const {
+    // A carried mask cannot be trusted across a jump.
+    if (scene.views.empty()) return !frame.mask->is_interpolated;
     const View& last = scene.views.back();
-    const bool fading = features_.features().size() < Tune("FADE", 0.5) * features_at_view_;
-    if (frame.mask->is_interpolated) return fading;
-    return fading || last.outline.empty() || frame.time_s - last.frame.time_s > kMinViewStepS;
+    if (features_.features().size() < last.features.size() / 2) return true;
+    if (frame.mask->is_interpolated) return false;
+    if (last.outline.empty()) return true;
+    Camera camera = frame.camera;
+    camera.focal_px *= scene.focal_factor;
+    return frame.time_s - last.frame.time_s > kMinViewStepS &&
+           Change(last, camera, features_.features()) > kMinChange * last.disc.radius_px;
   }
 
   FeatureTracker features_;
-  std::vector<Scene> scenes_;
-  std::size_t features_at_view_ = 0;
+  std::vector<std::vector<Scene>> stretches_;  // In each, the food stayed in sight.
+  double usually_kept_ = 0;
   double last_seen_s_ = 0;
+  int views_ = 0;
+  bool is_full_ = false;
 };
 
 class FeatureAndOutlineTracker final : public PoseTracker {

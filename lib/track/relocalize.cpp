@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "core/parallel.h"
-#include "view/statistics.h"
 
 namespace foodtrack {
 namespace {
@@ -21,16 +20,6 @@ struct Markings {
   cv::Mat descriptors;
   std::vector<Eigen::Vector3d> positions;
 };
-
-double Radius(const Scene& scene) {
-  std::vector<double> radii;
-  radii.reserve(scene.views.size());
-  for (const View& view : scene.views) {
-    radii.push_back(view.disc.radius_px / view.camera().focal_px.x() *
-                    view.cam_from_object.translation().z());
-  }
-  return Median(std::move(radii));
-}
 
 // SIFT features, each at the depth of the nearest landmark in the picture.
 Markings DescribeView(const Scene& scene, int index) {
@@ -130,72 +119,11 @@ std::optional<Eigen::Affine3d> Consensus(const Matches& matches, double toleranc
   return fit(best);
 }
 
-// In how many exact masks the point lies well within the background.
-int TimesMissing(const Scene& scene, const std::vector<cv::Mat>& depths_in_background,
-                 const Eigen::Vector3d& point) {
-  int count = 0;
-  for (std::size_t i = 0; i < scene.views.size(); ++i) {
-    const View& view = scene.views[i];
-    const Eigen::Vector2d pixel = view.camera().Project(view.cam_from_object * point);
-    count +=
-        !view.outline.empty() && Contains(depths_in_background[i], pixel) &&
-        Bilinear(depths_in_background[i], pixel.x(), pixel.y()) > kTolerance * view.disc.radius_px;
-  }
-  return count;
-}
-
-std::vector<cv::Mat> DepthsInBackground(const Scene& scene) {
-  std::vector<cv::Mat> depths(scene.views.size());
-  ParallelFor(depths.size(), [&](int i) {
-    depths[i] = DistanceInside(Pixels(scene.views[i].frame, kBackground));
-  });
-  return depths;
-}
-
 }  // namespace
 
-bool Relocalize(const Scene& earlier, Scene& later) {
-  const std::optional<Eigen::Affine3d> earlier_from_later =
-      Consensus(Match(Describe(later), Describe(earlier)), kTolerance * Radius(earlier),
-                Radius(earlier) / Radius(later));
-  if (!earlier_from_later) return false;
-  const double scale = earlier_from_later->linear().col(0).norm();
-  for (View& view : later.views) {
-    view.cam_from_object.matrix() =
-        (Eigen::Scaling(scale) * view.cam_from_object * earlier_from_later->inverse()).matrix();
-  }
-  for (auto& [id, landmark] : later.landmarks)
-    landmark.position = *earlier_from_later * landmark.position;
-  return true;
-}
-
-bool LostAPart(const Scene& earlier, const Scene& later) {
-  constexpr int kMinMissing = 4;
-  const std::vector<cv::Mat> before = DepthsInBackground(earlier);
-  const std::vector<cv::Mat> after = DepthsInBackground(later);
-  return std::ranges::count_if(earlier.landmarks, [&](const auto& entry) {
-           const Landmark& landmark = entry.second;
-           return !landmark.on_hand && landmark.sightings.size() >= 3 &&
-                  TimesMissing(later, after, landmark.position) >= 2 &&
-                  TimesMissing(earlier, before, landmark.position) == 0;
-         }) >= kMinMissing;
-}
-
-void Join(Scene& earlier, Scene later) {
-  const int offset = static_cast<int>(earlier.views.size());
-  later.views.front().follows_gap = true;
-  for (View& view : later.views) {
-    // The same picture with another focal length, from a distance to match.
-    const double zoom = earlier.focal_factor / later.focal_factor;
-    view.Zoom(zoom);
-    view.cam_from_object.translation().z() *= zoom;
-    for (HandTurn& turn : view.hand_turns) turn.earlier_view += offset;
-    earlier.views.push_back(std::move(view));
-  }
-  for (auto& [id, landmark] : later.landmarks) {
-    for (Sighting& sighting : landmark.sightings) sighting.view += offset;
-  }
-  earlier.landmarks.merge(later.landmarks);
+std::optional<Eigen::Affine3d> Relocalize(const Scene& earlier, const Scene& later) {
+  return Consensus(Match(Describe(later), Describe(earlier)), kTolerance * Radius(earlier),
+                   Radius(earlier) / Radius(later));
 }
 
 }  // namespace foodtrack

@@ -1,17 +1,12 @@
 #pragma once
 
+#include <optional>
+
 #include "track/scene.h"
 
 namespace foodtrack {
 
-/// Recognises the food of `earlier` in `later` by its markings, and if so moves `later` into the
-/// earlier frame and unit.
-bool Relocalize(const Scene& earlier, Scene& later);
-
-/// Whether the views of a relocalized scene look through a part that the earlier one had.
-bool LostAPart(const Scene& earlier, const Scene& later);
-
-/// Appends a relocalized scene.
-void Join(Scene& earlier, Scene later);
+/// The similarity `earlier_from_later`, if the food is recognised by its markings.
+std::optional<Eigen::Affine3d> Relocalize(const Scene& earlier, const Scene& later);
 
 }  // namespace foodtrack

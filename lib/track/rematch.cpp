@@ -8,7 +8,6 @@
 #include <vector>
 
 #include "core/parallel.h"
-#include "track/tune.h"
 
 namespace foodtrack {
 namespace {
@@ -16,7 +15,7 @@ namespace {
 constexpr int kHalfPatch = 7;
 constexpr int kPatch = 2 * kHalfPatch + 1;
 constexpr int kNeighbours = 16;
-#define kMinCorrelation Tune("RC", 0.7)
+constexpr double kMinCorrelation = 0.7;
 constexpr double kMinFacing = 0.45;      // The cosine between the normal and the line of sight.
 constexpr double kMinSimilarView = 0.6;  // The cosine between two lines of sight.
 

@@ -15,19 +15,18 @@ namespace foodtrack::residuals {
 
 template <typename T>
 using Vector3 = Eigen::Matrix<T, 3, 1>;
-template <typename T>
-using Matrix3 = Eigen::Matrix<T, 3, 3>;
 
 template <typename T>
 Vector3<T> Translation(const T* pose) {
   return {pose[3], pose[4], pose[5]};
 }
 
-template <typename T>
-Matrix3<T> Rotation(const T* pose) {
-  Matrix3<T> rotation;
+inline Rigid3d ToRigid(const double* pose) {
+  Eigen::Matrix3d rotation;
   ceres::AngleAxisToRotationMatrix(pose, rotation.data());
-  return rotation;
+  Rigid3d rigid(rotation);
+  rigid.translation() = Translation(pose);
+  return rigid;
 }
 
 template <typename T>
@@ -138,6 +137,51 @@ struct Steady {
   }
 };
 
+/// A bead's centre and radius in a view's pixels.
+template <typename T>
+Vector3<T> BeadInPicture(const Camera& camera, const T* pose, const T* bead, const T& zoom) {
+  const Vector3<T> centre = InCamera(pose, bead);
+  const T factor = zoom / centre.z();
+  return {camera.focal_px.x() * factor * centre.x() + camera.centre_px.x(),
+          camera.focal_px.y() * factor * centre.y() + camera.centre_px.y(),
+          camera.focal_px.x() * factor * bead[3]};
+}
+
+/// Expects a bead to cover a pixel of the food.
+struct Covers {
+  const View* view;
+  Eigen::Vector2d pixel;
+  double weight;
+
+  template <typename T>
+  bool operator()(const T* pose, const T* bead, const T* zoom, T* residual) const {
+    const Vector3<T> disc = BeadInPicture(view->camera(), pose, bead, zoom[0]);
+    const T gap = sqrt((disc.template head<2>() - pixel).squaredNorm() + 1e-9) - disc.z();
+    residual[0] = Value(gap) > 0 ? weight * gap : T(0);
+    return true;
+  }
+};
+
+/// Expects a bead to stay out of the background.
+struct Clears {
+  const View* view;
+  double weight;
+
+  template <typename T>
+  bool operator()(const T* pose, const T* bead, const T* zoom, T* residual) const {
+    const Vector3<T> disc = BeadInPicture(view->camera(), pose, bead, zoom[0]);
+    const Eigen::Vector3d at(Value(disc.x()), Value(disc.y()), Value(disc.z()));
+    const auto overhang = [&](double x, double y) {
+      return Overhang(at + Eigen::Vector3d(x, y, 0), view->silhouette);
+    };
+    const Eigen::Vector3d slope(overhang(0.5, 0) - overhang(-0.5, 0),
+                                overhang(0, 0.5) - overhang(0, -0.5), 1);
+    residual[0] =
+        overhang(0, 0) > 0 ? weight * (overhang(0, 0) + (disc - at).dot(slope.cast<T>())) : T(0);
+    return true;
+  }
+};
+
 /// Expects two views' outlines to touch the same plane through both cameras.
 struct Tangency {
   const View* first;
@@ -148,52 +192,27 @@ struct Tangency {
   bool first_hidden = false;
   bool second_hidden = false;
 
-  using Corners = std::array<OutlineCorner, 2>;
-
-  /// Where each outline touches its plane. The views' cameras stand at `from` and `to`.
-  std::optional<Corners> Touch(const Eigen::Matrix3d& first_from_object,
-                               const Eigen::Matrix3d& second_from_object,
-                               const Eigen::Vector3d& from, const Eigen::Vector3d& to,
-                               double zoom) const {
-    const Eigen::Vector3d axis = (to - from).normalized();
-    const Eigen::Vector3d normal = side * from.cross(to).normalized();
-    const auto corner = [&](const View& view, const Eigen::Matrix3d& rotation) {
-      Camera camera = view.camera();
-      camera.focal_px *= zoom;
-      return TangentCorner(view.outline, camera, rotation * axis, rotation * normal);
-    };
-    const auto in_first = corner(*first, first_from_object);
-    const auto in_second = corner(*second, second_from_object);
-    if (!in_first || !in_second) return std::nullopt;
-    return Corners{*in_first, *in_second};
-  }
-
   template <typename T>
   bool operator()(const T* a, const T* b, const T* zoom, T* residual) const {
     residual[0] = T(0);
-    const auto values = [](const Vector3<T>& v) {
-      return Eigen::Vector3d(Value(v.x()), Value(v.y()), Value(v.z()));
-    };
-    const Vector3<T> from = -RotateBack(a, Translation(a));
-    const Vector3<T> to = -RotateBack(b, Translation(b));
     // The corners stay the same under a small change, so they need no derivative.
-    const auto corners =
-        Touch(Rotation(values(Vector3<T>(a)).data()), Rotation(values(Vector3<T>(b)).data()),
-              values(from), values(to), Value(zoom[0]));
+    const auto posed = [&](const View& view, const T* pose) {
+      std::array<double, 6> values{};
+      for (int i = 0; i < 6; ++i) values[i] = Value(pose[i]);
+      PosedOutline outline{view.outline, view.camera(), ToRigid(values.data())};
+      outline.camera.focal_px *= Value(zoom[0]);
+      return outline;
+    };
+    const auto corners = Touch(posed(*first, a), posed(*second, b), side);
     if (!corners) return true;
 
-    const Vector3<T> axis = to - from;
-    const auto plane = [&](const View& view, const T* pose, const OutlineCorner& corner) {
-      const Eigen::Vector3d ray = view.camera().Unproject(corner.pixel);
-      return axis.cross(RotateBack(pose, Vector3<T>(ray.x() / zoom[0], ray.y() / zoom[0], T(1))));
+    const auto ray = [&](const View& view, const T* pose, const OutlineCorner& corner) {
+      const Eigen::Vector3d in_cam = view.camera().Unproject(corner.pixel);
+      return RotateBack(pose, Vector3<T>(in_cam.x() / zoom[0], in_cam.y() / zoom[0], T(1)));
     };
-    const Vector3<T> first_plane = plane(*first, a, (*corners)[0]);
-    const Vector3<T> second_plane = plane(*second, b, (*corners)[1]);
-    // The angle between the planes, as a distance in the pictures. Positive if the first reaches
-    // further.
-    const T excess =
-        side * zoom[0] * first_plane.cross(second_plane).dot(axis) /
-        (axis.squaredNorm() * sqrt(0.5 * (first_plane.squaredNorm() + second_plane.squaredNorm())));
+    const Vector3<T> axis = RotateBack(a, Translation(a)) - RotateBack(b, Translation(b));
+    const T excess = zoom[0] * PlaneGap(axis, ray(*first, a, (*corners)[0]),
+                                        ray(*second, b, (*corners)[1]), side);
     if (!(Value(excess) > 0 ? second_hidden : first_hidden)) residual[0] = weight * excess;
     return true;
   }

@@ -5,22 +5,26 @@
 #include <vector>
 
 #include "foodtrack/frame.h"
-#include "track/outline.h"
+#include "track/beads.h"
+#include "track/feature_tracker.h"
+#include "track/tangents.h"
 #include "view/pixels.h"
 
 namespace foodtrack {
 
-/// How far the gripping hand turned since an earlier view, by its joints.
+/// How far the gripping hand turned since another view, by its joints.
 struct HandTurn {
-  int earlier_view = 0;
+  int from_view = 0;
   Eigen::Matrix3d rotation;  ///< In the camera's frame.
 };
 
 struct View {
   Frame frame;
   cv::Mat texture;
+  std::vector<Feature> features;  ///< In order of id.
   Disc disc;
-  Outline outline;  ///< Empty for an interpolated mask.
+  Outline outline;        ///< Empty for an interpolated mask.
+  Silhouette silhouette;  ///< Likewise.
   std::vector<Hand> gripping;
   std::vector<HandTurn> hand_turns;
   Rigid3d cam_from_object = Rigid3d::Identity();
@@ -33,6 +37,7 @@ struct View {
     if (frame.depth) frame.depth->camera.focal_px *= factor;
   }
   const Camera& camera() const { return frame.camera; }
+  PosedOutline posed_outline() const { return {outline, camera(), cam_from_object}; }
   Eigen::Vector3d position() const { return cam_from_object.inverse().translation(); }
 };
 
@@ -48,6 +53,7 @@ struct Landmark {
   /// centre's depth, if the food were as round as its outline.
   double bulge = 0;
   bool on_hand = false;
+  int age = 0;  ///< Through how many frames it was followed.
 };
 
 /// All that is known about one unbroken stretch of tracking. The object's origin lies near the
@@ -55,9 +61,25 @@ struct Landmark {
 struct Scene {
   std::vector<View> views;
   std::map<int, Landmark> landmarks;  ///< By feature id.
-  double focal_factor = 1;            ///< The views' focal length over the one they came with.
-  bool lost_a_part = false;           ///< Since the scene before.
-  bool is_metric = false;             ///< Sensor depth has set the unit to a metre.
+  std::vector<Bead> beads;
+  double focal_factor = 1;   ///< The views' focal length over the one they came with.
+  double feature_doubt = 1;  ///< Multiplies the standard deviation of the food's features.
+  bool lost_a_part = false;  ///< Since the scene before.
+  bool is_metric = false;    ///< Sensor depth has set the unit to a metre.
 };
+
+/// The food's usual radius, in the scene's unit.
+double Radius(const Scene& scene);
+
+/// The `Coverage` of the scene's views.
+double CoverageOf(const Scene& scene);
+
+/// The same camera in another frame and unit of the object. `new_from_old` is a similarity.
+Rigid3d Reframed(const Rigid3d& cam_from_old, const Eigen::Affine3d& new_from_old);
+Bead Reframed(const Bead& bead, const Eigen::Affine3d& new_from_old);
+void Reframe(Scene& scene, const Eigen::Affine3d& new_from_old);
+
+/// Appends a scene that shares the earlier one's frame and unit.
+void Join(Scene& earlier, Scene later);
 
 }  // namespace foodtrack

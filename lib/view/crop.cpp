@@ -4,6 +4,7 @@
 #include <cmath>
 #include <opencv2/imgproc.hpp>
 
+#include "core/fail.h"
 #include "core/mat.h"
 #include "foodtrack/super_resolver.h"
 #include "view/pixels.h"
@@ -14,6 +15,7 @@ namespace {
 constexpr double kMaxFoodSizePx = 300;  // The side of a square with the area of its box.
 constexpr double kMarginShare = 0.25;
 constexpr double kMaxZoomStep = 1.02;
+constexpr double kMaxZoomLag = 1.4;
 constexpr int kMinFoodPixels = 100;
 
 template <typename ImageType>
@@ -56,9 +58,30 @@ LabelImage ResizedLabels(const Frame& frame, const cv::Size& size) {
   return AsImage<LabelImage>(labels);
 }
 
+// Specks far smaller than the food are more often a mask's mistake than a crumb, and they would
+// throw its outline, so they count as unknown.
+LabelImage WithoutSpecks(const Frame& frame) {
+  constexpr double kMinShare = 0.02;
+  const cv::Mat food = Pixels(frame, kFood);
+  const cv::Rect box = cv::boundingRect(food);
+  cv::Mat labels = AsMat(frame.mask->labels).clone();
+  if (box.empty()) return AsImage<LabelImage>(labels);
+  cv::Mat pieces;
+  cv::Mat stats;
+  cv::Mat centres;
+  const int count = cv::connectedComponentsWithStats(food(box), pieces, stats, centres);
+  const double min_area = kMinShare * cv::countNonZero(food(box));
+  for (int piece = 1; piece < count; ++piece) {
+    if (stats.at<int>(piece, cv::CC_STAT_AREA) < min_area)
+      labels(box).setTo(cv::Scalar(kHand), pieces == piece);
+  }
+  return AsImage<LabelImage>(labels);
+}
+
 }  // namespace
 
 Frame WithImage(const Frame& frame, RgbImage image) {
+  if (image.empty()) Fail(ErrorCode::kBadInput, "the new image for frame {} is empty", frame.index);
   Frame result = frame;
   result.camera = frame.camera.Resized(image.width(), image.height());
   if (frame.mask) result.mask->labels = ResizedLabels(frame, {image.width(), image.height()});
@@ -69,8 +92,10 @@ Frame WithImage(const Frame& frame, RgbImage image) {
 
 Frame Cropper::Crop(const Frame& frame) {
   Frame crop = frame;
-  const cv::Mat food = frame.mask ? Pixels(frame, kFood) : cv::Mat();
+  if (frame.mask) crop.mask->labels = WithoutSpecks(frame);
+  const cv::Mat food = crop.mask ? Pixels(crop, kFood) : cv::Mat();
   if (food.empty() || cv::countNonZero(food) < kMinFoodPixels) {
+    zoom_.reset();
     crop.image = {};
     crop.mask.reset();
     crop.depth.reset();
@@ -84,12 +109,13 @@ Frame Cropper::Crop(const Frame& frame) {
         cv::Rect({}, food.size());
   crop.camera = frame.camera.Cropped(box.x, box.y, box.width, box.height);
   crop.image = Cut(frame.image, box);
-  crop.mask->labels = Cut(frame.mask->labels, box);
+  crop.mask->labels = Cut(crop.mask->labels, box);
   if (frame.depth) crop.depth = CutDepth(*frame.depth, crop.camera);
   MoveHands(crop, frame.camera);
 
   const double wanted = std::min(1.0, kMaxFoodSizePx / size_px);
   zoom_ = zoom_ ? std::clamp(wanted, *zoom_ / kMaxZoomStep, *zoom_ * kMaxZoomStep) : wanted;
+  zoom_ = std::min(*zoom_, kMaxZoomLag * wanted);
   if (*zoom_ == 1) return crop;
   cv::Mat small;
   cv::resize(AsMat(crop.image), small, {cvCeil(box.width * *zoom_), cvCeil(box.height * *zoom_)}, 0,

@@ -6,7 +6,7 @@ namespace foodtrack {
 
 bool Grips(const Hand& hand, const Frame& frame) {
   constexpr int kMiddleKnuckle = 9;
-  constexpr double kReach = 0.2;  // Of the palm's length: about a finger's width.
+  constexpr double kReach = 0.3;  // Of the palm's length: a little over a finger's width.
   const double palm_px = (hand.joints_px[kMiddleKnuckle] - hand.joints_px[0]).norm();
   const cv::Mat to_food = DistanceInside(~Pixels(frame, kFood));
   int touching = 0;
@@ -15,7 +15,7 @@ bool Grips(const Hand& hand, const Frame& frame) {
     touching +=
         Contains(to_food, pixel) && Bilinear(to_food, pixel.x(), pixel.y()) < kReach * palm_px;
   }
-  return touching >= 3;
+  return touching >= 2;
 }
 
 Eigen::Matrix<double, 3, Hand::kJoints> JointsInCamera(const Hand& hand, const Camera& camera) {

@@ -8,36 +8,30 @@
 #include <opencv2/imgproc.hpp>
 
 #include "core/parallel.h"
-#include "track/tune.h"
 #include "view/pixels.h"
+#include "view/sight_lines.h"
 #include "view/statistics.h"
 
 namespace foodtrack {
 namespace {
 
-struct Silhouette {
+struct Carver {
   const Keyframe* keyframe;
   cv::Mat distance_px;
 };
 
 // A cube around the point that is nearest to all lines of sight through the masks' middles.
-Grid SearchBox(std::span<const Silhouette> silhouettes) {
+Grid SearchBox(std::span<const Carver> silhouettes) {
   constexpr int kSide = 40;
-  Eigen::Matrix3d normal = Eigen::Matrix3d::Zero();
-  Eigen::Vector3d right = Eigen::Vector3d::Zero();
-  for (const Silhouette& each : silhouettes) {
+  SightLines lines;
+  for (const Carver& each : silhouettes) {
     const Frame& frame = each.keyframe->frame;
-    const Rigid3d object_from_cam = each.keyframe->cam_from_object->inverse();
-    const Eigen::Vector3d sight =
-        object_from_cam.linear() * frame.camera.Unproject(FoodDisc(frame).centre_px).normalized();
-    const Eigen::Matrix3d across = Eigen::Matrix3d::Identity() - sight * sight.transpose();
-    normal += across;
-    right += across * object_from_cam.translation();
+    lines.Add(*each.keyframe->cam_from_object, frame.camera.Unproject(FoodDisc(frame).centre_px));
   }
-  const Eigen::Vector3d centre = normal.ldlt().solve(right);
+  const Eigen::Vector3d centre = lines.Meeting();
 
   std::vector<double> reaches;
-  for (const Silhouette& each : silhouettes) {
+  for (const Carver& each : silhouettes) {
     const Frame& frame = each.keyframe->frame;
     const cv::Rect box = cv::boundingRect(Pixels(frame, kFood));
     reaches.push_back(std::hypot(box.width, box.height) / 2 / frame.camera.focal_px.x() *
@@ -49,10 +43,13 @@ Grid SearchBox(std::span<const Silhouette> silhouettes) {
           .size = Eigen::Array3i::Constant(kSide)};
 }
 
-// The distance outside the hull. The views that carve deepest are passed over, so that a few wrong
-// masks or poses do no harm.
-void Carve(std::span<const Silhouette> silhouettes, Grid& grid) {
-  const int passed_over = std::min<int>(Tune("PO", 3), silhouettes.size() / 15);
+// The distance outside the hull. A few views may carve only a little deeper than all the others, so
+// that wrong masks or poses do no harm, yet a rare view along a flat face still counts.
+void Carve(std::span<const Carver> silhouettes, Grid& grid) {
+  constexpr int kMaxPassedOver = 3;
+  constexpr double kLeeway = 0.012;  // Of the box's mean side.
+  const int passed_over = std::min<int>(kMaxPassedOver, silhouettes.size() / 15);
+  const float leeway = kLeeway * grid.spacing * std::cbrt(grid.size.prod());
   grid.values.resize(grid.size.prod());
   ParallelFor(grid.size.y() * grid.size.z(), [&](int row) {
     // For each sample of the row, the largest distances so far, in falling order.
@@ -76,13 +73,14 @@ void Carve(std::span<const Silhouette> silhouettes, Grid& grid) {
         }
       }
     }
-    Eigen::Map<Eigen::ArrayXf>(&grid.values[first], grid.size.x()) = largest.row(passed_over);
+    Eigen::Map<Eigen::ArrayXf>(&grid.values[first], grid.size.x()) =
+        largest.row(0).min(largest.row(passed_over) + leeway);
   });
 }
 
 // Whether the point shows as food in a fair share of views, rather than merely not as background.
-bool OftenFood(std::span<const Silhouette> silhouettes, const Eigen::Vector3d& point) {
-  const auto votes = std::ranges::count_if(silhouettes, [&](const Silhouette& each) {
+bool OftenFood(std::span<const Carver> silhouettes, const Eigen::Vector3d& point) {
+  const auto votes = std::ranges::count_if(silhouettes, [&](const Carver& each) {
     const Frame& frame = each.keyframe->frame;
     return LabelAt(frame, frame.camera.Project(*each.keyframe->cam_from_object * point)) == kFood;
   });
@@ -136,6 +134,29 @@ Eigen::Vector3d Grid::Gradient(const Eigen::Vector3d& point) const {
   return gradient;
 }
 
+Grid::Pass Grid::Approach(const Eigen::Vector3d& origin, const Eigen::Vector3d& direction,
+                          double slack) const {
+  constexpr int kMaxSteps = 256;
+  const double middle = (Centre() - origin).dot(direction);
+  const double reach = HalfDiagonal();
+  const double step = std::clamp(spacing, 2 * reach / (kMaxSteps - 1), reach / 30);
+  std::array<std::array<float, 2>, kMaxSteps> profile;  // Along the ray, and the value there.
+  int count = 0;
+  Pass pass{std::numeric_limits<double>::infinity(), middle + reach, middle - reach};
+  for (double t = middle - reach; t < middle + reach && count < kMaxSteps;) {
+    const double value = At(origin + t * direction);
+    profile[count++] = {static_cast<float>(t), static_cast<float>(value)};
+    pass.distance = std::min(pass.distance, value);
+    t += std::max(step, 0.7 * (value - std::min(pass.distance, 0.0) - 2 * step));
+  }
+  for (const auto& [t, value] : std::span(profile).first(count)) {
+    if (value > std::max(pass.distance, 0.0) + slack) continue;
+    pass.from = std::min<double>(pass.from, t);
+    pass.to = t;
+  }
+  return pass;
+}
+
 std::optional<double> Grid::Cast(const Eigen::Vector3d& origin,
                                  const Eigen::Vector3d& direction) const {
   const Eigen::Array3d start = Coordinates(origin);
@@ -161,7 +182,7 @@ bool CanMeasure(const Keyframe& keyframe) {
 }
 
 std::optional<Grid> VisualHull(std::span<const Keyframe> keyframes, int samples) {
-  std::vector<Silhouette> silhouettes;
+  std::vector<Carver> silhouettes;
   for (const Keyframe& keyframe : keyframes) {
     if (!CanMeasure(keyframe)) continue;
     silhouettes.push_back({&keyframe, SignedDistance(~Pixels(keyframe.frame, kBackground))});

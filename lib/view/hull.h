@@ -36,6 +36,18 @@ struct Grid {
   float At(const Eigen::Vector3d& point) const;
   Eigen::Vector3d Gradient(const Eigen::Vector3d& point) const;
 
+  Eigen::Vector3d Centre() const { return Position((size - 1).cast<double>() / 2); }
+  double HalfDiagonal() const { return spacing * size.cast<double>().matrix().norm() / 2; }
+
+  struct Pass {
+    double distance = 0;  ///< The least value on the ray.
+    double from = 0;      ///< Along the ray, where it first comes within the slack of touching.
+    double to = 0;
+  };
+  /// How close a ray with a unit direction comes to the surface of a distance field.
+  Pass Approach(const Eigen::Vector3d& origin, const Eigen::Vector3d& direction,
+                double slack) const;
+
   /// How far along `direction`, in its lengths, a ray first enters the negative region of a
   /// distance field.
   std::optional<double> Cast(const Eigen::Vector3d& origin, const Eigen::Vector3d& direction) const;

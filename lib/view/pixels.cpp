@@ -27,6 +27,8 @@ cv::Mat Eroded(const cv::Mat& region, int margin) {
   return eroded;
 }
 
+cv::Mat ClearOfHands(const Frame& frame) { return Eroded(~Pixels(frame, kHand), 3); }
+
 cv::Mat DistanceInside(const cv::Mat& region) {
   cv::Mat distance;
   cv::distanceTransform(region, distance, cv::DIST_L2, cv::DIST_MASK_5);
@@ -57,7 +59,7 @@ std::optional<double> DepthAlong(const DepthMap& map, const Eigen::Vector3d& ray
   const Eigen::Vector2d pixel = map.camera.Project(ray);
   if (depth.rows < 2 || depth.cols < 2 || !Contains(depth, pixel)) return std::nullopt;
   const float value = Bilinear(depth, pixel.x(), pixel.y());
-  return value > 0 ? std::optional<double>(value) : std::nullopt;
+  return value > 0 && std::isfinite(value) ? std::optional<double>(value) : std::nullopt;
 }
 
 cv::Mat Texture(const Frame& frame, const cv::Mat& region) {

@@ -20,6 +20,9 @@ cv::Mat Pixels(const Frame& frame, Label label);
 /// The label nearest to a position. Beyond the picture nothing is known, which is `kHand`.
 Label LabelAt(const Frame& frame, const Eigen::Vector2d& pixel);
 
+/// 255 where no hand, and no edge of the picture, is within a few pixels.
+cv::Mat ClearOfHands(const Frame& frame);
+
 /// The set pixels that lie at least `margin` pixels inside their region.
 cv::Mat Eroded(const cv::Mat& region, int margin);
 

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <functional>
 #include <limits>
-#include <numbers>
+#include "view/coverage.h"
 
 namespace foodtrack {
 namespace {
@@ -53,27 +53,24 @@ cv::Mat RenderDepth(const Mesh& mesh, const Camera& camera, const Rigid3d& cam_f
   return depth;
 }
 
-Eigen::Vector3d LongestSpan(const Mesh& mesh) {
+std::array<Eigen::Vector3d, 2> FurthestVertices(const Mesh& mesh) {
   // The outermost vertices along directions 9 degrees apart, each then turned to its own span.
-  constexpr int kDirections = 250;
-  const auto span_along = [vertices = Vertices(mesh)](const Eigen::Vector3d& direction) {
+  std::vector<Eigen::Vector3d> directions = SphereDirections(500);
+  directions.resize(directions.size() / 2);
+  const auto ends_along = [vertices = Vertices(mesh)](const Eigen::Vector3d& direction) {
     const Eigen::RowVectorXd heights = direction.transpose() * vertices;
     Eigen::Index low = 0;
     Eigen::Index high = 0;
     heights.minCoeff(&low);
     heights.maxCoeff(&high);
-    return Eigen::Vector3d(vertices.col(high) - vertices.col(low));
+    return std::array<Eigen::Vector3d, 2>{vertices.col(low), vertices.col(high)};
   };
-  Eigen::Vector3d longest = Eigen::Vector3d::Zero();
-  for (int i = 0; i < kDirections; ++i) {
-    const double z = (i + 0.5) / kDirections;
-    const double angle = 2 * std::numbers::pi * std::numbers::phi * i;
-    const double radius = std::sqrt(1 - z * z);
-    const Eigen::Vector3d span =
-        span_along({radius * std::cos(angle), radius * std::sin(angle), z});
-    if (span.norm() > longest.norm()) longest = span_along(span);
+  std::array<Eigen::Vector3d, 2> best{mesh.vertices[0], mesh.vertices[0]};
+  for (const Eigen::Vector3d& direction : directions) {
+    const auto [from, to] = ends_along(direction);
+    if ((to - from).norm() > (best[1] - best[0]).norm()) best = ends_along(to - from);
   }
-  return longest;
+  return best;
 }
 
 Eigen::Vector3d Extents(const Mesh& mesh) {

@@ -1,0 +1,107 @@
+#include "track/assemble.h"
+
+#include <algorithm>
+#include <array>
+#include <span>
+
+#include "core/parallel.h"
+#include "track/adjust.h"
+#include "track/agreement.h"
+#include "track/odometry.h"
+#include "track/outline_alignment.h"
+#include "track/relocalize.h"
+#include "track/rematch.h"
+
+namespace foodtrack {
+namespace {
+
+constexpr int kMinOutlines = 4;
+
+void Refine(Scene& scene) {
+  Adjust(scene, {.free_focal = true, .tolerance = 2, .iterations = 12});
+  for (const int radius_px : {8, 4}) {
+    DropOutliers(scene, 4);
+    Rematch(scene, radius_px);
+    Adjust(scene, {.free_focal = true, .tolerance = radius_px / 4.0, .iterations = 8});
+  }
+  DropOutliers(scene, 2);
+}
+
+// Where markings are poor, one wrong step leads all later ones astray. So unless the masks agree on
+// one solid, the views are posed again in other ways, and the best outcome is kept.
+void Settle(Scene& scene) {
+  constexpr double kGoodDisagreement = 0.004;
+  constexpr std::array<std::array<Retry, 2>, 2> kRetries{
+      {{{{false, 1}, {true, 1}}}, {{{false, 3}, {true, 3}}}}};
+  Refine(scene);
+  double best = Disagreement(scene);
+  for (const std::array<Retry, 2>& retries : kRetries) {
+    if (best < kGoodDisagreement) return;
+    std::array<Scene, 2> outcomes;
+    Eigen::Array2d disagreements;
+    ParallelFor(retries.size(), [&](int i) {
+      outcomes[i] = PoseAgain(scene, retries[i]);
+      Refine(outcomes[i]);
+      disagreements[i] = Disagreement(outcomes[i]);
+    });
+    // If every way ends alike, the masks are at fault and not the poses.
+    if (((disagreements - best).abs() < 0.2 * best).all()) return;
+    int better = 0;
+    if (disagreements.minCoeff(&better) >= best) continue;
+    best = disagreements[better];
+    scene = std::move(outcomes[better]);
+  }
+}
+
+Scene Joined(Scene earlier, const Scene& later) {
+  Join(earlier, later);
+  Refine(earlier);
+  return earlier;
+}
+
+// Both sides of a jump in the motion, or if they will not fit, the one that shows more.
+Scene Bridge(Scene earlier, Scene later) {
+  constexpr double kMinCoverage = 0.38;  // With less, outlines fit in too many ways.
+  constexpr double kFairDisagreement = 0.005;
+  if (const auto earlier_from_later = Relocalize(earlier, later)) {
+    Reframe(later, *earlier_from_later);
+    return Joined(std::move(earlier), later);
+  }
+  if (std::min(CoverageOf(earlier), CoverageOf(later)) >= kMinCoverage) {
+    Reframe(later, AlignOutlines(earlier, later));
+    Scene joined = Joined(earlier, later);
+
+    if (Disagreement(joined) < kFairDisagreement + Disagreement(earlier) + Disagreement(later))
+      return joined;
+  }
+  return std::move(CoverageOf(later) > CoverageOf(earlier) ? later : earlier);
+}
+
+}  // namespace
+
+std::optional<Scene> Assemble(std::vector<Scene> scenes) {
+  std::optional<Scene> whole;
+  for (Scene& scene : scenes) {
+    const auto has_outline = [](const View& view) { return !view.outline.empty(); };
+    if (std::ranges::count_if(scene.views, has_outline) < kMinOutlines) continue;
+    Settle(scene);
+    whole = whole ? Bridge(*std::move(whole), std::move(scene)) : std::move(scene);
+  }
+  return whole;
+}
+
+bool Recover(Scene& earlier, Scene& later) {
+  // A small bite can pass for none, so a join is risked only while much is still unseen.
+  constexpr double kAmpleCoverage = 0.8;
+  if (CoverageOf(earlier) > kAmpleCoverage) return false;
+  const auto earlier_from_later = Relocalize(earlier, later);
+  if (!earlier_from_later) return false;
+  Reframe(later, *earlier_from_later);
+  Scene joined = Joined(earlier, later);
+  const std::span<const View> views = joined.views;
+  later.lost_a_part = LostAPart(views.first(earlier.views.size()), views.last(later.views.size()));
+  if (!later.lost_a_part) earlier = std::move(joined);
+  return !later.lost_a_part;
+}
+
+}  // namespace foodtrack
