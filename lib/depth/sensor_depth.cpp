@@ -22,6 +22,7 @@ DepthMap OnFood(const DepthMap& map, const Frame& frame) {
   cv::Mat trusted = Eroded(food, kSmearPx);
   if (!map.confidence.empty()) trusted &= AsMat(map.confidence) >= kMinConfidence;
   cv::Mat depth = AsMat(map.depth).clone();
+  trusted &= (depth > 0) & (depth < std::numeric_limits<float>::max());
   depth.setTo(std::numeric_limits<float>::quiet_NaN(), ~trusted);
   return {map.camera, AsImage<FloatImage>(depth), map.confidence, map.unit};
 }

@@ -8,7 +8,6 @@
 #include "core/parallel.h"
 #include "depth/sweep.h"
 #include "foodtrack/depth_estimator.h"
-#include "track/tune.h"
 #include "view/hull.h"
 #include "view/pixels.h"
 
@@ -19,10 +18,10 @@ constexpr double kDegree = std::numbers::pi / 180;
 constexpr int kMaxReferences = 24;
 constexpr double kMinReferenceStep = 12 * kDegree;
 constexpr int kSources = 4;
-#define kBestBaseline (Tune("BL", 13) * kDegree)
+constexpr double kBestBaseline = 13 * kDegree;
 constexpr int kHullSamples = 60'000;
 constexpr double kFoodSidePx = 130;  // Of a square with the area of the food's box.
-#define kMinScore Tune("MS", 0.6)
+constexpr double kMinScore = 0.6;
 
 double Angle(const Eigen::Vector3d& a, const Eigen::Vector3d& b) {
   return std::acos(std::clamp(a.dot(b), -1.0, 1.0));
@@ -57,6 +56,7 @@ std::vector<int> ChooseReferences(std::span<const Keyframe> window,
     const int next = static_cast<int>(std::ranges::max_element(gaps) - gaps.begin());
     if (gaps[next] < kMinReferenceStep) break;
     chosen.push_back(next);
+    gaps[next] = 0;
     for (std::size_t i = 0; i < gaps.size(); ++i) {
       gaps[i] = std::min(gaps[i], Angle(directions[i], directions[next]));
     }
@@ -143,7 +143,7 @@ class StereoDepth final : public DepthEstimator {
     const std::optional<Grid> hull = VisualHull(window, kHullSamples);
     if (!hull) return depths;
 
-    const Eigen::Vector3d centre = hull->Position(hull->size.cast<double>() / 2);
+    const Eigen::Vector3d centre = hull->Centre();
     std::vector<Eigen::Vector3d> directions(window.size(), Eigen::Vector3d::Zero());
     std::vector<StereoView> coarse(window.size());
     std::vector<StereoView> fine(window.size());

@@ -5,14 +5,14 @@
 
 #include "reconstruct/field_solver.h"
 #include "reconstruct/redistance.h"
-#include "track/tune.h"
 
 namespace foodtrack {
 namespace {
 
-#define kStiffness Tune("ST", 0.3)
-#define kSlopeWeight Tune("SW", 0.3)
+constexpr double kStiffness = 0.3;
+constexpr double kSlopeWeight = 0.3;
 constexpr float kHullWeight = 1;
+constexpr double kReachTolerance = 3;
 
 // Shares the sample among the eight nearest nodes, each of which should lie at its distance from
 // the sample's tangent plane.
@@ -20,7 +20,7 @@ void Splat(const Sample& sample, const Grid& field, double tolerance, FieldProbl
   const Eigen::Array3d at = field.Coordinates(sample.position);
   if ((at < 0).any() || (at >= field.size.cast<double>() - 1).any()) return;
   const double miss =
-      field.At(sample.position) / tolerance / (sample.must_reach ? Tune("MR", 3) : 1);
+      field.At(sample.position) / tolerance / (sample.must_reach ? kReachTolerance : 1);
   const double weight =
       sample.weight / (field.spacing * field.spacing) / std::pow(1 + miss * miss, 2);
   const bool oriented = !sample.normal.isZero();
@@ -57,27 +57,29 @@ Grid Resample(const Grid& field, const Grid& finest, int level) {
   return grid;
 }
 
-void FitField(std::span<const Sample> samples, const Grid& hull, double tolerance, double tension,
-              int iterations, Grid& field) {
+void FitField(std::span<const Sample> samples, const Grid& hull, const FitOptions& options,
+              Grid& field) {
   FieldProblem problem(field.size);
   problem.stiffness = kStiffness;
-  for (const Sample& sample : samples) Splat(sample, field, tolerance, problem);
+  for (const Sample& sample : samples) Splat(sample, field, options.tolerance, problem);
 
+  // Under tension the field levels off on either side of the surface, so it is solved for in that
+  // form, and made a distance again afterwards.
+  const auto levelled = [&](float distance) {
+    return std::clamp<float>(distance / field.spacing, -1, 1);
+  };
   const int step = (hull.size.x() - 1) / (field.size.x() - 1);
   for (std::size_t i = 0; i < field.values.size(); ++i) {
-    const float limit = tension > 0 ? 1 : 1e3F;
-    field.values[i] = std::clamp<float>(field.values[i] / field.spacing, -limit, limit);
-    problem.slope_weight[i] += tension;
-    // Outside the hull the field is at least half the distance to it.
-    const float least =
-        0.5F *
-        std::min<float>(limit, hull.values[hull.Index(field.Cell(i) * step)] / field.spacing);
+    field.values[i] = levelled(field.values[i]);
+    problem.slope_weight[i] += options.tension;
+    // Outside the hull it is at least half the hull's.
+    const float least = levelled(hull.values[hull.Index(field.Cell(i) * step)]) / 2;
     if (least > 0 && field.values[i] < least) {
       problem.weight[i] += kHullWeight;
       problem.value[i] += kHullWeight * least;
     }
   }
-  SolveField(problem, iterations, field.values);
+  SolveField(problem, options.iterations, field.values);
   Redistance(field);
 }
 

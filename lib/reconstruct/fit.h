@@ -10,9 +10,15 @@ namespace foodtrack {
 /// The same box as `finest` with samples `1 << level` times further apart, and `field`'s values.
 Grid Resample(const Grid& field, const Grid& finest, int level);
 
+struct FitOptions {
+  double tolerance = 0;  ///< Samples much further from the present surface are outliers.
+  double tension = 0;    ///< Pulls the surface taut across gaps in the evidence, like a soap film.
+  int iterations = 0;
+};
+
 /// Moves `field` toward the smoothest signed distance that passes through the samples and stays
-/// within the hull. Samples much further than `tolerance` from its present surface are outliers.
-void FitField(std::span<const Sample> samples, const Grid& hull, double tolerance, double tension,
-              int iterations, Grid& field);
+/// within the hull.
+void FitField(std::span<const Sample> samples, const Grid& hull, const FitOptions& options,
+              Grid& field);
 
 }  // namespace foodtrack

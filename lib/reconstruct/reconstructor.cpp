@@ -1,38 +1,71 @@
 #include "foodtrack/reconstructor.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "core/fail.h"
 #include "core/parallel.h"
 #include "reconstruct/appearance.h"
+#include "reconstruct/doubt.h"
 #include "reconstruct/extract.h"
 #include "reconstruct/fit.h"
 #include "reconstruct/samples.h"
-#include "track/tune.h"
 #include "view/statistics.h"
 
 namespace foodtrack {
 namespace {
 
 constexpr int kGridSamples = 260'000;
-#define kSensorTrust Tune("SE", 0.03)
+constexpr double kSensorTrust = 0.25;  // Beside stereo's 1: a phone's sensor blurs the shape.
+
+struct Level {
+  int level;
+  int rounds;
+  double tension;
+};
+constexpr std::array<Level, 3> kLevels{{{2, 8, 0.1}, {1, 4, 0.1}, {0, 2, 0.02}}};
 
 void Append(std::vector<Sample>& all, const std::vector<Sample>& more) {
   all.insert(all.end(), more.begin(), more.end());
 }
 
-// Depth in any unit but the tracker's is first brought to the present surface, map by map. That
-// also takes out a sensor's flicker and bias, and leaves its shape.
-std::vector<Sample> SampleMap(const std::optional<DepthMap>& map, const Keyframe& keyframe,
-                              const Grid& field) {
-  if (!map || !keyframe.cam_from_object) return {};
-  const Rigid3d& pose = *keyframe.cam_from_object;
-  if (map->unit == DepthUnit::kTracker)
-    return SampleDepth(*map, 1, pose, field.spacing, Tune("MW", 1));
-  const std::optional<double> factor = DepthFactor(*map, pose, field);
-  return factor ? SampleDepth(*map, *factor, pose, field.spacing, kSensorTrust)
-                : std::vector<Sample>();
+struct PosedDepth {
+  const DepthMap* map;
+  Rigid3d cam_from_object;
+};
+
+std::vector<PosedDepth> CollectDepth(std::span<const Keyframe> keyframes,
+                                     std::span<const std::optional<DepthMap>> depths) {
+  std::vector<PosedDepth> maps;
+  for (std::size_t i = 0; i < keyframes.size(); ++i) {
+    const auto& [frame, cam_from_object] = keyframes[i];
+    if (cam_from_object && frame.depth) maps.push_back({&*frame.depth, *cam_from_object});
+    if (cam_from_object && !depths.empty() && depths[i])
+      maps.push_back({&*depths[i], *cam_from_object});
+  }
+  return maps;
+}
+
+// Depth in any unit but the tracker's is first brought to the present surface: metric maps by one
+// factor, which takes out a sensor's bias too, and relative ones each by its own.
+std::vector<Sample> SampleMaps(std::span<const PosedDepth> maps, const Grid& field) {
+  std::vector<std::optional<double>> factors(maps.size(), 1.0);
+  std::vector<double> metric_factors;
+  for (std::size_t i = 0; i < maps.size(); ++i) {
+    const auto& [map, pose] = maps[i];
+    if (map->unit != DepthUnit::kTracker) factors[i] = DepthFactor(*map, pose, field);
+    if (map->unit == DepthUnit::kMeters && factors[i]) metric_factors.push_back(*factors[i]);
+  }
+  std::vector<Sample> samples;
+  for (std::size_t i = 0; i < maps.size(); ++i) {
+    const auto& [map, pose] = maps[i];
+    if (!factors[i]) continue;
+    const double factor = map->unit == DepthUnit::kMeters ? Median(metric_factors) : *factors[i];
+    Append(samples, SampleDepth(*map, factor, pose, field,
+                                map->unit == DepthUnit::kTracker ? 1 : kSensorTrust));
+  }
+  return samples;
 }
 
 class DistanceFieldReconstructor final : public Reconstructor {
@@ -51,23 +84,18 @@ class DistanceFieldReconstructor final : public Reconstructor {
     // From coarse to fine, since smoothness spreads only a few samples with each iteration.
     Grid field = *hull;
     const std::vector<OutlineRays> outlines = TraceOutlines(keyframes);
-    for (const int level : {2, 1, 0}) {
-      std::vector<Sample> measured = SamplePoints(trajectory, hull->spacing);
-      for (std::size_t i = 0; i < keyframes.size(); ++i) {
-        if (!depths.empty()) Append(measured, SampleMap(depths[i], keyframes[i], field));
-        Append(measured, SampleMap(keyframes[i].frame.depth, keyframes[i], field));
-      }
+    const std::vector<PosedDepth> maps = CollectDepth(keyframes, depths);
+    std::vector<Sample> measured;
+    for (const auto& [level, rounds, tension] : kLevels) {
+      measured = SamplePoints(trajectory, hull->spacing);
+      Append(measured, SampleMaps(maps, field));
       field = Resample(field, *hull, level);
-      const int rounds = level == 2 ? Tune("R2", 8) : level == 1 ? Tune("R1", 4) : Tune("R0", 2);
       for (int round = 0; round < rounds; ++round) {
         std::vector<Sample> samples = Graze(outlines, field).samples;
-        if (level == 2)
-          for (auto& s : samples)
-            s.weight *= std::pow(Tune("RAMP", 0.02), 1 - round / (rounds - 1.0));
         Append(samples, measured);
-        FitField(samples, *hull,
-                 Tune("TOL", 2.0) * field.spacing * (level == 2 && round == 0 ? 3 : 1),
-                 level == 0 ? Tune("T0", 0.02) : Tune("TE", 0.1), 20 << level, field);
+        // The hull that it starts from can lie far outside the food.
+        const bool is_first = level == kLevels[0].level && round == 0;
+        FitField(samples, *hull, {(is_first ? 6 : 2) * field.spacing, tension, 20 << level}, field);
       }
     }
     KeepSolid(field);
@@ -75,12 +103,7 @@ class DistanceFieldReconstructor final : public Reconstructor {
     Surface surface{.mesh = ExtractSurface(field)};
     if (surface.mesh.triangles.empty()) return {};
     const std::vector<bool> seen = Paint(keyframes, field, surface.mesh);
-    surface.seen_fraction = std::ranges::count(seen, true) / double(seen.size());
-    std::vector<double> all;
-    for (double x : Graze(outlines, field).misses) all.push_back(std::abs(x));
-    double v = std::ranges::count_if(field.values, [](float x) { return x < 0; });
-    surface.outline_error =
-        all.empty() ? 1 : Quantile(all, 0.68) / field.spacing / std::cbrt(v / 4.19);
+    Assess(field, outlines, measured, seen, surface);
     return surface;
   }
 };

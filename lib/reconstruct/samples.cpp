@@ -5,7 +5,6 @@
 #include <opencv2/imgproc.hpp>
 
 #include "core/parallel.h"
-#include "track/tune.h"
 #include "view/pixels.h"
 #include "view/statistics.h"
 
@@ -17,7 +16,7 @@ OutlineRays Trace(const Keyframe& keyframe) {
   const Rigid3d object_from_cam = keyframe.cam_from_object->inverse();
   const cv::Mat food = Pixels(frame, kFood);
   const cv::Mat distance = SignedDistance(food);
-  const cv::Mat clear = Eroded(~Pixels(frame, kHand), 3);
+  const cv::Mat clear = ClearOfHands(frame);
   std::vector<std::vector<cv::Point>> contours;
   cv::findContours(food, contours, cv::RETR_LIST, cv::CHAIN_APPROX_NONE);
 
@@ -40,40 +39,26 @@ OutlineRays Trace(const Keyframe& keyframe) {
   return outline;
 }
 
-Grazing GrazeOne(const OutlineRays& outline, const Grid& field) {
-  const double distance = (field.Position(field.size.cast<double>() / 2) - outline.origin).norm();
-  const double reach = field.spacing * field.size.cast<double>().matrix().norm() / 2;
-  const double ray_gap = distance * outline.step_rad;
+Grazing GrazeOne(const OutlineRays& outline, const Grid& field, double trust) {
+  constexpr double kSlack = 0.005;       // Of the grid's half diagonal.
+  constexpr double kSureStretch = 0.15;  // Likewise.
+  const double ray_gap = (field.Centre() - outline.origin).norm() * outline.step_rad;
   const int stride = std::max(1, cvRound(1.5 * field.spacing / ray_gap));
-  const double step = std::min(field.spacing, reach / 30);
+  const double area = stride * ray_gap * field.spacing;
 
   Grazing grazing;
-  std::vector<std::pair<double, double>> profile;
   for (std::size_t i = 0; i < outline.rays.size(); i += stride) {
     const OutlineRays::Ray& ray = outline.rays[i];
-    double nearest = reach;
-    profile.clear();
-    for (double t = distance - reach; t < distance + reach;) {
-      const double value = field.At(outline.origin + t * ray.direction);
-      profile.emplace_back(t, value);
-      nearest = std::min(nearest, value);
-      t += std::max(step, 0.7 * (value - std::min(nearest, 0.0) - 2 * step));
-    }
-    if (ray.at_hand && nearest < -Tune("AH", 0.3) * field.spacing) continue;
-    grazing.misses.push_back(nearest);
-
+    const Grid::Pass pass =
+        field.Approach(outline.origin, ray.direction, kSlack * field.HalfDiagonal());
+    if (ray.at_hand && pass.distance < -0.3 * field.spacing) continue;
+    grazing.misses.push_back(pass.distance);
     // The ray touches the food somewhere in the stretch over which it runs close to the surface.
     // The longer that is, the less its middle can be trusted.
-    const double level = std::max(nearest, 0.0) + Tune("TAU", 0.005) * reach;
-    std::erase_if(profile, [&](const auto& entry) { return entry.second > level; });
-    if (profile.empty()) continue;
-    const double along = (profile.front().first + profile.back().first) / 2;
-    const double stretch =
-        (profile.back().first - profile.front().first) / (Tune("L0", 0.15) * reach);
-    const double trust = Tune("RW", 1.0) / std::pow(1 + stretch * stretch, 2);
-    grazing.samples.push_back({outline.origin + along * ray.direction, ray.normal,
-                               static_cast<float>(trust * stride * ray_gap * field.spacing),
-                               nearest > 0});
+    const double stretch = (pass.to - pass.from) / (kSureStretch * field.HalfDiagonal());
+    grazing.samples.push_back(
+        {outline.origin + (pass.from + pass.to) / 2 * ray.direction, ray.normal,
+         static_cast<float>(trust * area / std::pow(1 + stretch * stretch, 2)), pass.distance > 0});
   }
   return grazing;
 }
@@ -90,8 +75,12 @@ std::vector<OutlineRays> TraceOutlines(std::span<const Keyframe> keyframes) {
 }
 
 Grazing Graze(std::span<const OutlineRays> outlines, const Grid& field) {
+  // Together the outlines count the same, however many they are.
+  constexpr double kOutlinesTrust = 70;
   std::vector<Grazing> each(outlines.size());
-  ParallelFor(outlines.size(), [&](int i) { each[i] = GrazeOne(outlines[i], field); });
+  ParallelFor(outlines.size(), [&](int i) {
+    each[i] = GrazeOne(outlines[i], field, kOutlinesTrust / outlines.size());
+  });
   Grazing all;
   for (const Grazing& one : each) {
     all.samples.insert(all.samples.end(), one.samples.begin(), one.samples.end());
@@ -101,11 +90,11 @@ Grazing Graze(std::span<const OutlineRays> outlines, const Grid& field) {
 }
 
 std::vector<Sample> SampleDepth(const DepthMap& map, double factor, const Rigid3d& cam_from_object,
-                                double spacing, double trust) {
+                                const Grid& field, double trust) {
   constexpr double kMinFacing = 0.4;
   const Rigid3d object_from_cam = cam_from_object.inverse();
-  const double pixel_size = cam_from_object.translation().norm() / map.camera.focal_px.x();
-  const int stride = std::clamp(cvRound(1.2 * spacing / pixel_size), 1, 8);
+  const double pixel_size = (cam_from_object * field.Centre()).norm() / map.camera.focal_px.x();
+  const int stride = std::clamp(cvRound(1.2 * field.spacing / pixel_size), 1, 8);
   const int reach = std::max(2, stride);
   const auto point = [&](int x, int y) -> Eigen::Vector3d {
     return map.camera.Unproject({x, y}) * (factor * map.depth.at(x, y));
@@ -145,6 +134,7 @@ std::optional<double> DepthFactor(const DepthMap& map, const Rigid3d& cam_from_o
 
 std::vector<Sample> SamplePoints(const Trajectory& trajectory, double spacing) {
   constexpr double kMaxCosine = 0.9;
+  constexpr double kAreaInCells = 3;
   std::vector<Sample> samples;
   for (const SurfacePoint& point : trajectory.points) {
     std::vector<Eigen::Vector3d> sights;
@@ -157,7 +147,7 @@ std::vector<Sample> SamplePoints(const Trajectory& trajectory, double spacing) {
     };
     if (sights.size() >= 4 && std::ranges::any_of(sights, is_far)) {
       samples.push_back({point.position, Eigen::Vector3d::Zero(),
-                         static_cast<float>(Tune("PW", 3) * spacing * spacing)});
+                         static_cast<float>(kAreaInCells * spacing * spacing)});
     }
   }
   return samples;

@@ -40,9 +40,9 @@ struct Grazing {
 /// Where the rays graze the surface of `field`.
 Grazing Graze(std::span<const OutlineRays> outlines, const Grid& field);
 
-/// The points of a depth map, times `factor`, about `spacing` apart.
+/// The points of a depth map, times `factor`, about as far apart as the field's samples.
 std::vector<Sample> SampleDepth(const DepthMap& map, double factor, const Rigid3d& cam_from_object,
-                                double spacing, double trust);
+                                const Grid& field, double trust);
 
 /// The median of the surface's depth over the map's, where both have one.
 std::optional<double> DepthFactor(const DepthMap& map, const Rigid3d& cam_from_object,

@@ -1,0 +1,76 @@
+#include "reconstruct/doubt.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "view/statistics.h"
+
+namespace foodtrack {
+namespace {
+
+constexpr double kMaskBiasPx = 0.4;  // What all masks may share, so that it shows in no misfit.
+constexpr double kSharedMisfit =
+    0.7;  // The share of the outlines' misfit that may not average out.
+// How far the surface may lie from its estimate, as a share of the food's radius.
+constexpr double kHollowSigma = 0.012;  // Where only outlines bound it, and would miss a hollow.
+constexpr double kUnseenSigma = 0.25;   // Where no view shows it, times the root of that share.
+
+// Whether a sample lies near each vertex.
+std::vector<bool> Measured(const Grid& field, std::span<const Sample> samples, const Mesh& mesh) {
+  constexpr int kBlock = 4;
+  const auto block = [&](const Eigen::Vector3d& point) {
+    return field.Index(
+        field.Coordinates(point).max(0).min(field.size.cast<double>() - 1).cast<int>() / kBlock);
+  };
+  std::vector<bool> occupied(field.values.size());
+  for (const Sample& sample : samples) {
+    if (std::abs(field.At(sample.position)) < field.spacing)
+      occupied[block(sample.position)] = true;
+  }
+  std::vector<bool> measured;
+  measured.reserve(mesh.vertices.size());
+  for (const Eigen::Vector3d& vertex : mesh.vertices) measured.push_back(occupied[block(vertex)]);
+  return measured;
+}
+
+}  // namespace
+
+void Assess(const Grid& field, std::span<const OutlineRays> outlines,
+            std::span<const Sample> measured, const std::vector<bool>& seen, Surface& surface) {
+  const Mesh& mesh = surface.mesh;
+  const std::vector<bool> is_measured = Measured(field, measured, mesh);
+  double area = 0;
+  double unseen_area = 0;
+  double unmeasured_area = 0;
+  double volume = 0;
+  for (const auto& [a, b, c] : mesh.triangles) {
+    const Eigen::Vector3d normal =
+        (mesh.vertices[b] - mesh.vertices[a]).cross(mesh.vertices[c] - mesh.vertices[a]) / 2;
+    volume += normal.dot(mesh.vertices[a]) / 3;
+    area += normal.norm();
+    if (!seen[a]) unseen_area += normal.norm();
+    if (!is_measured[a]) unmeasured_area += normal.norm();
+  }
+  const double radius = std::cbrt(volume * 3 / (4 * std::numbers::pi));
+  surface.seen_fraction = 1 - unseen_area / area;
+
+  std::vector<double> misses = Graze(outlines, field).misses;
+  for (double& miss : misses) miss = std::abs(miss);
+  // The 68% quantile is one standard deviation; the 95% one notices a part that was lost.
+  const double misfit =
+      misses.empty() ? radius : std::max(Quantile(misses, 0.68), Quantile(misses, 0.95) / 4);
+  surface.outline_error = misfit / radius;
+
+  double pixel_size = 0;
+  for (const OutlineRays& outline : outlines) {
+    pixel_size += (field.Centre() - outline.origin).norm() * outline.step_rad / outlines.size();
+  }
+  surface.volume_sigma =
+      std::hypot(area * std::hypot(kMaskBiasPx * pixel_size, kSharedMisfit * misfit),
+                 unmeasured_area * kHollowSigma * radius,
+                 unseen_area * kUnseenSigma * radius * std::sqrt(unseen_area / area)) /
+      volume;
+}
+
+}  // namespace foodtrack
