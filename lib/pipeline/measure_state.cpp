@@ -2,24 +2,26 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 
 #include "core/fail.h"
 #include "foodtrack/mesh_repair.h"
 #include "pipeline/stopwatch.h"
+#include "view/coverage.h"
 #include "view/hull.h"
+#include "view/pixels.h"
 #include "view/surface.h"
 
 namespace foodtrack {
 namespace {
 
 constexpr int kMinKeyframes = 6;
-constexpr double kMinTurnRad = std::numbers::pi / 3;
+constexpr double kMinCoverage = 0.39;  // A turn by 60 degrees.
 constexpr double kMinSeenFraction = 0.5;
 constexpr double kWellSeenFraction = 0.9;
 constexpr double kMaxOutlineError = 0.08;
 constexpr double kGoodOutlineError = 0.03;
 constexpr double kWideScaleSigma = 0.04;
+constexpr double kMaxConflictSigma = 0.25;  // The volume would be open by a factor of four.
 constexpr double kSigmasFor95 = 1.96;
 
 void CheckTrajectory(const Trajectory& trajectory) {
@@ -32,19 +34,13 @@ void CheckTrajectory(const Trajectory& trajectory) {
   }
 }
 
-// The widest angle between two directions from which the food was seen.
-double WidestTurn(const Trajectory& trajectory) {
+double CoverageOf(const Trajectory& trajectory) {
   std::vector<Eigen::Vector3d> sights;
   for (const auto& [frame, cam_from_object] : trajectory.keyframes) {
-    const Eigen::Vector3d middle =
-        frame.camera.Unproject({frame.camera.width / 2, frame.camera.height / 2});
+    const Eigen::Vector3d middle = frame.camera.Unproject(FoodDisc(frame).centre_px);
     sights.emplace_back(cam_from_object->linear().transpose() * middle.normalized());
   }
-  double cosine = 1;
-  for (const Eigen::Vector3d& a : sights) {
-    for (const Eigen::Vector3d& b : sights) cosine = std::min(cosine, a.dot(b));
-  }
-  return std::acos(std::max(cosine, -1.0));
+  return Coverage(sights);
 }
 
 std::vector<std::string> Hints(const Surface& surface, const Scale& scale) {
@@ -72,11 +68,27 @@ std::vector<std::string> Hints(const Surface& surface, const Scale& scale) {
   return hints;
 }
 
+std::string DescribeConflict(const Scale& scale, const Mesh& mesh) {
+  const auto [from, to] = FurthestVertices(mesh);
+  std::string message = "The sources of size contradict each other. The food's length would be";
+  for (const ScaleEvidence& piece : scale.evidence) {
+    message += fmt::format(" {:.0f} mm by {},", 1000 * piece.meters_per_unit * (to - from).norm(),
+                           piece.source);
+  }
+  message.back() = '.';
+  return message + " Check any length that you gave, and its unit.";
+}
+
 ShapeState ToState(const Trajectory& trajectory, const Surface& surface, RepairResult solid,
                    const Scale& scale) {
   const double volume_ml = *VolumeMl(solid, scale.meters_per_unit);
   // Volume goes with the cube of size, and its errors multiply.
   const double factor = std::exp(kSigmasFor95 * std::hypot(3 * scale.sigma, surface.volume_sigma));
+  if (!(volume_ml > 0) || !std::isfinite(volume_ml * factor)) {
+    Fail(ErrorCode::kBadInput,
+         "the stages gave a scale of {:g} with sigma {:g}, and a volume sigma of {:g}",
+         scale.meters_per_unit, scale.sigma, surface.volume_sigma);
+  }
   for (Eigen::Vector3d& vertex : solid.mesh.vertices) vertex *= scale.meters_per_unit;
   return {.start_s = trajectory.keyframes.front().frame.time_s,
           .end_s = trajectory.keyframes.back().frame.time_s,
@@ -120,7 +132,7 @@ void MeasureState(const Trajectory& trajectory, const Stages& stages, const Meas
   result.frames_tracked = trajectory.tracked_frames;
   debug.SaveTracks(trajectory);
   if (std::ranges::count_if(trajectory.keyframes, CanMeasure) < kMinKeyframes ||
-      WidestTurn(trajectory) < kMinTurnRad) {
+      CoverageOf(trajectory) < kMinCoverage) {
     return Refuse(Status::kTooFewViews, result);
   }
 
@@ -138,7 +150,7 @@ void MeasureState(const Trajectory& trajectory, const Stages& stages, const Meas
   if (surface.mesh.triangles.empty() || !(surface.outline_error <= kMaxOutlineError)) {
     return Refuse(Status::kTrackingFailed, result);
   }
-  if (surface.seen_fraction < kMinSeenFraction) return Refuse(Status::kTooFewViews, result);
+  if (!(surface.seen_fraction >= kMinSeenFraction)) return Refuse(Status::kTooFewViews, result);
 
   Report(options.on_progress, {"Taking the volume"});
   RepairResult solid = Timed(result.timings_s, "repair", [&] { return RepairMesh(surface.mesh); });
@@ -147,6 +159,11 @@ void MeasureState(const Trajectory& trajectory, const Stages& stages, const Meas
     return stages.scaler->Estimate(trajectory, solid.mesh, options.known);
   });
   if (!scale) return Refuse(Status::kNoScale, result);
+  if (scale->conflict && scale->sigma > kMaxConflictSigma) {
+    result.status = Status::kNoScale;
+    result.message = DescribeConflict(*scale, solid.mesh);
+    return;
+  }
 
   result.status = Status::kOk;
   result.message.clear();

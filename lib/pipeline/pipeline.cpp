@@ -1,5 +1,6 @@
 #include "foodtrack/pipeline.h"
 
+#include <c10/util/Exception.h>
 #include <algorithm>
 #include <cmath>
 #include <limits>
@@ -43,6 +44,8 @@ auto Guarded(const Work& work) {
     return work();
   } catch (const cv::Exception& error) {
     Fail(ErrorCode::kInternal, "{}", error.what());
+  } catch (const c10::Error& error) {
+    Fail(ErrorCode::kInternal, "{}", error.what_without_backtrace());
   }
 }
 
@@ -116,8 +119,13 @@ class PipelineRun final : public Pipeline::Run {
       if (stages_.unposed_depth) {
         const Stopwatch stopwatch(result_.timings_s, "depth");
         const Keyframe window{crop};
-        crop.depth = stages_.unposed_depth->Estimate({&window, 1}).at(0);
+        const auto depths = stages_.unposed_depth->Estimate({&window, 1});
+        if (depths.size() != 1)
+          Fail(ErrorCode::kBadInput, "the depth estimator gave {} entries for 1 keyframe",
+               depths.size());
+        crop.depth = depths[0];
       }
+      crop.Validate();
       Timed(result_.timings_s, "track", [&] { tracker_->Push(crop); });
     }
   }
@@ -188,6 +196,9 @@ Pipeline::Pipeline(Stages stages) : stages_(std::move(stages)) {
 
 std::unique_ptr<Pipeline::Run> Pipeline::Start(const MeasureOptions& options) const {
   options.Validate();
+  if (!stages_.segmenter && (options.target.point_px || options.target.box_px)) {
+    Fail(ErrorCode::kBadInput, "a point or a box needs a segmenter");
+  }
   return std::make_unique<PipelineRun>(stages_, options);
 }
 

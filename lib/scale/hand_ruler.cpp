@@ -4,18 +4,34 @@
 #include <cmath>
 #include <vector>
 
-#include "track/tune.h"
 #include "view/grip.h"
+#include "view/pixels.h"
+#include "view/sight_lines.h"
 #include "view/statistics.h"
 
 namespace foodtrack {
 namespace {
 
+// `FingerChain` of the landmark network's joints, over the hand's true length. Fitted on rendered
+// hands, which all come from one model; the sigma allows for people's other proportions.
+constexpr double kChainPerHandLength = 0.71;
+constexpr double kChainSigma = 0.035;
+// Where the food hardly turns during any grip, the fingertips are taken to be as far as its centre.
+constexpr double kContactSigma = 0.08;
+
+constexpr double kGripWindowS = 1.5;
+constexpr double kMinSpread = 0.07;  // Lines of sight over about 55 degrees.
+constexpr double kMaxMiss = 0.2;     // Of the chain: beyond it the grip has changed.
+constexpr std::size_t kMinGrips = 5;
+constexpr double kGripsPerIndependentOne = 8;
+
 using Joints = Eigen::Matrix<double, 3, Hand::kJoints>;
 
 struct Grip {
-  const Keyframe* keyframe;
-  const Hand* hand;
+  int hand_id = 0;
+  double time_s = 0;
+  Rigid3d cam_from_object;
+  Joints joints;  // In the camera's frame, for a wrist at z = 1.
 };
 
 // The mean length from the wrist to a fingertip, along the bones of the four fingers.
@@ -29,44 +45,69 @@ double FingerChain(const Joints& joints) {
   return length / 4;
 }
 
-// From one picture: the network's own shape of the hand, at the distance at which the fingertips
-// come nearest to the food.
-double ChainByContact(const Grip& grip, const Mesh& mesh) {
-  const Joints joints = JointsInCamera(*grip.hand, grip.keyframe->frame.camera);
-  std::vector<double> factors;
-  const std::size_t stride = 1 + mesh.vertices.size() / 1000;
-  for (int tip = 4; tip < Hand::kJoints; tip += 4) {
-    // The middle of the part of the food that lies along the tip's line of sight.
-    const Eigen::Vector3d sight = joints.col(tip).normalized();
-    std::vector<std::pair<double, double>> near;
-    for (std::size_t i = 0; i < mesh.vertices.size(); i += stride) {
-      const Eigen::Vector3d vertex = *grip.keyframe->cam_from_object * mesh.vertices[i];
-      near.emplace_back(vertex.cross(sight).squaredNorm(), vertex.dot(sight));
+std::vector<Grip> FindGrips(const Trajectory& trajectory) {
+  std::vector<Grip> grips;
+  for (const auto& [frame, cam_from_object] : trajectory.keyframes) {
+    if (!cam_from_object || !frame.hands || !frame.mask) continue;
+    for (const Hand& hand : *frame.hands) {
+      if (!Grips(hand, frame)) continue;
+      grips.push_back(
+          {hand.id, frame.time_s, *cam_from_object, JointsInCamera(hand, frame.camera)});
     }
-    const auto end = near.begin() + 1 + std::ssize(near) / 15;
-    std::ranges::nth_element(near, end - 1);
-    const auto [front, back] =
-        std::ranges::minmax_element(near.begin(), end, {}, &std::pair<double, double>::second);
-    factors.push_back((front->second + back->second) / 2 / joints.col(tip).norm());
   }
-  double sum = 0;
-  for (const double factor : factors) sum += factor;
-  return FingerChain(joints) * sum / factors.size();
+  return grips;
+}
+
+// A gripping hand stands still in the food's frame, so its joints can be triangulated there. Hidden
+// joints come out poorly one by one, so only their mean is used: it gives the hand's distance, and
+// the network gives its shape.
+std::optional<double> ChainByTriangulation(const Grip& grip, const std::vector<Grip>& grips) {
+  Eigen::Vector3d centre = Eigen::Vector3d::Zero();
+  double miss = 0;
+  for (int joint = 0; joint < Hand::kJoints; ++joint) {
+    SightLines lines;
+    for (const Grip& other : grips) {
+      if (other.hand_id != grip.hand_id || std::abs(other.time_s - grip.time_s) > kGripWindowS)
+        continue;
+      lines.Add(other.cam_from_object, other.joints.col(joint));
+    }
+    if (lines.Spread() < kMinSpread) return std::nullopt;
+    centre += lines.Meeting() / Hand::kJoints;
+    miss += lines.Miss() / Hand::kJoints;
+  }
+  const double chain =
+      FingerChain(grip.joints) * (grip.cam_from_object * centre).z() / grip.joints.row(2).mean();
+  return miss < kMaxMiss * chain ? std::optional(chain) : std::nullopt;
+}
+
+double ChainByContact(const Grip& grip, const Eigen::Vector3d& food_centre) {
+  const double tips_depth = grip.joints(2, Eigen::seq(4, Hand::kJoints - 1, 4)).mean();
+  return FingerChain(grip.joints) * (grip.cam_from_object * food_centre).z() / tips_depth;
+}
+
+Length Summarise(std::vector<double> chains, double method_sigma) {
+  for (double& chain : chains) chain = std::log(chain);
+  const double scatter =
+      RobustSigma(chains) / std::sqrt(1 + chains.size() / kGripsPerIndependentOne);
+  return {std::exp(Median(chains)) / kChainPerHandLength, std::hypot(method_sigma, scatter)};
 }
 
 }  // namespace
 
-std::optional<HandLength> MeasureHand(const Trajectory& trajectory, const Mesh& mesh) {
+std::optional<Length> MeasureHand(const Trajectory& trajectory, const Mesh& mesh) {
+  const std::vector<Grip> grips = FindGrips(trajectory);
+  if (grips.size() < kMinGrips) return std::nullopt;
   std::vector<double> chains;
-  for (const Keyframe& keyframe : trajectory.keyframes) {
-    const Frame& frame = keyframe.frame;
-    if (!keyframe.cam_from_object || !frame.hands || !frame.mask) continue;
-    for (const Hand& hand : *frame.hands) {
-      if (Grips(hand, frame)) chains.push_back(std::log(ChainByContact({&keyframe, &hand}, mesh)));
-    }
+  for (const Grip& grip : grips) {
+    if (const auto chain = ChainByTriangulation(grip, grips)) chains.push_back(*chain);
   }
-  if (chains.size() < 5) return std::nullopt;
-  return HandLength{std::exp(Median(chains)) / 0.705,
-                    std::hypot(0.05, RobustSigma(chains) / std::sqrt(chains.size() / 8.0))};
+  if (chains.size() >= kMinGrips) return Summarise(chains, kChainSigma);
+
+  Eigen::AlignedBox3d box;
+  for (const Eigen::Vector3d& vertex : mesh.vertices) box.extend(vertex);
+  chains.clear();
+  for (const Grip& grip : grips) chains.push_back(ChainByContact(grip, box.center()));
+  return Summarise(chains, kContactSigma);
 }
+
 }  // namespace foodtrack

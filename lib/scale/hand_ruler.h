@@ -4,15 +4,12 @@
 
 #include "foodtrack/mesh.h"
 #include "foodtrack/pose_tracker.h"
+#include "scale/length.h"
 
 namespace foodtrack {
 
-struct HandLength {
-  double length = 0;  ///< From the wrist crease to the middle finger's tip, in the tracker's units.
-  double sigma = 0;   ///< Of its logarithm.
-};
-
-/// The length of the hands that hold the food. Nothing if too few keyframes show a grip.
-std::optional<HandLength> MeasureHand(const Trajectory& trajectory, const Mesh& mesh);
+/// The length of the hands that hold the food, from the wrist crease to the middle finger's tip.
+/// Nothing if too few keyframes show a grip.
+std::optional<Length> MeasureHand(const Trajectory& trajectory, const Mesh& mesh);
 
 }  // namespace foodtrack

@@ -4,7 +4,9 @@
 #include <cmath>
 
 #include "core/fail.h"
+#include "core/parallel.h"
 #include "scale/hand_ruler.h"
+#include "scale/length.h"
 #include "view/pixels.h"
 #include "view/statistics.h"
 #include "view/surface.h"
@@ -15,14 +17,15 @@ namespace {
 // Adults' hand length in the ANSUR II survey.
 constexpr double kAverageHandMm = 187;
 constexpr double kAverageHandSigma = 12.0 / 187;
-constexpr double kRulerErrorMm = 1;        // Of a length that a person measured.
-constexpr double kHandErrorMm = 2;         // The wrist crease is a vague mark.
-constexpr double kTipSigma = 0.012;        // Of the mesh's length, which hangs on its two tips.
+constexpr double kRulerErrorMm = 1;  // Of a length that a person measured.
+constexpr double kHandErrorMm = 2;   // The wrist crease is a vague mark.
+
 constexpr double kSensorBiasSigma = 0.01;  // What no number of frames averages out.
 
-ScaleEvidence FromLength(const Mesh& mesh, double length_mm) {
-  return {"known_length", length_mm / 1000 / LongestSpan(mesh).norm(),
-          std::hypot(kRulerErrorMm / length_mm, kTipSigma)};
+ScaleEvidence FromLength(const Trajectory& trajectory, const Mesh& mesh, double length_mm) {
+  const Length length = MeasureLength(trajectory, mesh);
+  return {"known_length", length_mm / 1000 / length.value,
+          std::hypot(kRulerErrorMm / length_mm, length.sigma)};
 }
 
 std::optional<ScaleEvidence> FromSensor(const Trajectory& trajectory, const Mesh& mesh) {
@@ -49,11 +52,11 @@ std::optional<ScaleEvidence> FromSensor(const Trajectory& trajectory, const Mesh
 
 std::optional<ScaleEvidence> FromHand(const Trajectory& trajectory, const Mesh& mesh,
                                       std::optional<double> length_mm) {
-  const std::optional<HandLength> hand = MeasureHand(trajectory, mesh);
+  const std::optional<Length> hand = MeasureHand(trajectory, mesh);
   if (!hand) return std::nullopt;
   return ScaleEvidence{
       length_mm ? "hand_length" : "average_hand",
-      length_mm.value_or(kAverageHandMm) / 1000 / hand->length,
+      length_mm.value_or(kAverageHandMm) / 1000 / hand->value,
       std::hypot(hand->sigma, length_mm ? kHandErrorMm / *length_mm : kAverageHandSigma)};
 }
 
@@ -61,10 +64,11 @@ class EvidenceScaler final : public Scaler {
  public:
   std::optional<Scale> Estimate(const Trajectory& trajectory, const Mesh& mesh,
                                 const KnownSizes& known) const override {
+    const WithoutIpp without_ipp;
     known.Validate();
     if (mesh.triangles.empty()) Fail(ErrorCode::kBadInput, "the mesh to scale is empty");
     std::vector<ScaleEvidence> evidence;
-    if (known.length_mm) evidence.push_back(FromLength(mesh, *known.length_mm));
+    if (known.length_mm) evidence.push_back(FromLength(trajectory, mesh, *known.length_mm));
     for (auto piece :
          {FromSensor(trajectory, mesh), FromHand(trajectory, mesh, known.hand_length_mm)}) {
       if (piece) evidence.push_back(*std::move(piece));
