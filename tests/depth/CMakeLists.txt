@@ -1,0 +1,1 @@
+foodtrack_test(depth foodtrack_depth foodtrack_synthetic)

@@ -1,0 +1,1 @@
+foodtrack_test(pipeline foodtrack_pipeline foodtrack_synthetic)

@@ -1,0 +1,1 @@
+foodtrack_test(reconstruct foodtrack_reconstruct foodtrack_mesh foodtrack_synthetic)

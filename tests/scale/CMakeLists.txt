@@ -1,0 +1,1 @@
+foodtrack_test(scale foodtrack_scale foodtrack_synthetic)

@@ -1,0 +1,153 @@
+#include "foodtrack/scaler.h"
+
+#include <gmock/gmock.h>
+
+#include <cmath>
+
+#include "support/refusal.h"
+#include "synthetic/shot.h"
+
+namespace foodtrack {
+namespace {
+
+using namespace synthetic;
+using testing::Field;
+
+constexpr double kMetersPerUnit = 0.25;
+
+std::optional<Scale> Estimate(const Clip& clip, const KnownSizes& known = {}) {
+  Mesh mesh = Potato().ToMesh();
+  for (Eigen::Vector3d& vertex : mesh.vertices) vertex /= kMetersPerUnit;
+  return CreateScaler()->Estimate({InUnitsOf(clip, kMetersPerUnit)}, mesh, known);
+}
+
+Clip Held(double hand_length_mm, double duration_s = 2) {
+  return WithHand(Film({}, 0, duration_s, 10 / duration_s), Potato(), hand_length_mm);
+}
+
+/// Against the truth, as a logarithm like `Scale::sigma`.
+double ErrorOf(const Scale& scale) { return std::log(scale.meters_per_unit / kMetersPerUnit); }
+
+TEST(Scaler, TakesAKnownLength) {
+  const Clip clip = WithoutDepth(Film({}, 0, 2, 10));
+  const Scale scale = Estimate(clip, {.length_mm = 100}).value();
+  EXPECT_EQ(scale.source, "known_length");
+  EXPECT_NEAR(ErrorOf(scale), 0, 5e-3);  // Half a pixel at each end.
+  EXPECT_LT(scale.sigma, 0.02);
+  EXPECT_GT(Estimate(clip, {.length_mm = 20})->sigma, 2 * scale.sigma);
+}
+
+TEST(Scaler, DoubtsALengthWhoseEndsNoViewShows) {
+  EXPECT_GT(Estimate({}, {.length_mm = 100})->sigma, 0.03);
+}
+
+TEST(Scaler, TakesTheLengthFromOutlinesWhereTheMeshFallsShort) {
+  Mesh mesh = Potato().ToMesh();
+  for (Eigen::Vector3d& vertex : mesh.vertices) vertex *= 0.96;
+  const auto scale =
+      CreateScaler()->Estimate({WithoutDepth(Film({}, 0, 2, 10))}, mesh, {.length_mm = 100});
+  EXPECT_NEAR(scale.value().meters_per_unit, 1, 0.01);
+}
+
+TEST(Scaler, TakesSensorDepth) {
+  const Scale scale = Estimate(Film({}, 0, 2, 3)).value();
+  EXPECT_EQ(scale.source, "sensor_depth");
+  EXPECT_NEAR(ErrorOf(scale), 0, 1e-3);
+  EXPECT_LT(scale.sigma, 0.02);
+}
+
+TEST(Scaler, TakesSensorDepthThroughNoiseAndFingers) {
+  EXPECT_NEAR(ErrorOf(Estimate(WithNoise(Held(187), {.depth_m = 0.003})).value()), 0, 0.005);
+}
+
+TEST(Scaler, TakesAGivenHandLength) {
+  const Scale scale = Estimate(WithoutDepth(Held(165)), {.hand_length_mm = 165}).value();
+  EXPECT_EQ(scale.source, "hand_length");
+  EXPECT_NEAR(ErrorOf(scale), 0, 0.005);
+}
+
+TEST(Scaler, TakesAHandWhoseJointsJitter) {
+  const Clip clip = WithNoise(WithoutDepth(Held(187)), {.joint_px = 2});
+  EXPECT_NEAR(ErrorOf(Estimate(clip, {.hand_length_mm = 187}).value()), 0, 0.03);
+}
+
+TEST(Scaler, AssumesAnAverageHandWithMoreDoubt) {
+  const Clip clip = WithoutDepth(Held(170));
+  const Scale scale = Estimate(clip).value();
+  EXPECT_EQ(scale.source, "average_hand");
+  EXPECT_NEAR(ErrorOf(scale), std::log(187.0 / 170), 0.005);
+  EXPECT_LT(ErrorOf(scale), 1.96 * scale.sigma);
+  EXPECT_GT(scale.sigma, 1.5 * Estimate(clip, {.hand_length_mm = 170})->sigma);
+}
+
+TEST(Scaler, DoubtsAHandMoreThatHardlyTurns) {
+  const KnownSizes known{.hand_length_mm = 187};
+  const Scale scale = Estimate(WithoutDepth(Held(187, 0.1)), known).value();
+  EXPECT_LT(std::abs(ErrorOf(scale)), 1.96 * scale.sigma);
+  EXPECT_GT(scale.sigma, 1.5 * Estimate(WithoutDepth(Held(187)), known)->sigma);
+}
+
+TEST(Scaler, FusesEverySource) {
+  const Scale scale = Estimate(Held(187), {.length_mm = 100}).value();
+  const auto from = [](const char* source) { return Field(&ScaleEvidence::source, source); };
+  EXPECT_THAT(scale.evidence,
+              testing::UnorderedElementsAre(from("known_length"), from("sensor_depth"),
+                                            from("average_hand")));
+  EXPECT_THAT(scale.evidence,
+              testing::Each(Field(&ScaleEvidence::sigma, testing::Gt(scale.sigma))));
+  EXPECT_FALSE(scale.conflict);
+  EXPECT_NEAR(ErrorOf(scale), 0, 0.005);
+}
+
+TEST(Scaler, NoticesALengthThatDepthContradicts) {
+  const Scale scale = Estimate(Film({}, 0, 2, 3), {.length_mm = 130}).value();
+  EXPECT_TRUE(scale.conflict);
+  EXPECT_LT(std::abs(ErrorOf(scale)), 1.96 * scale.sigma);
+}
+
+TEST(Scaler, GivesNothingWithoutEvidence) {
+  Clip clip = Film({}, 0, 2, 3);
+  EXPECT_FALSE(Estimate(WithoutDepth(clip)));
+  EXPECT_FALSE(Estimate(WithoutDepth(clip), {.hand_length_mm = 187}));
+  for (Keyframe& keyframe : clip) keyframe.frame.depth->unit = DepthUnit::kRelative;
+  EXPECT_FALSE(Estimate(clip));
+}
+
+TEST(Scaler, RefusesImplausibleSizesAndAnEmptyMesh) {
+  for (const double bad : {0.18, 0.0, -100.0, 18000.0, std::nan("")}) {
+    EXPECT_THAT([&] { Estimate({}, {.length_mm = bad}); }, IsRefusedWith("length_mm"));
+    EXPECT_THAT([&] { Estimate({}, {.hand_length_mm = bad}); }, IsRefusedWith("hand_length_mm"));
+  }
+  EXPECT_THAT([] { CreateScaler()->Estimate({}, {}, {.length_mm = 100}); }, IsRefusedWith("empty"));
+}
+
+std::optional<Scale> Fuse(const std::vector<ScaleEvidence>& evidence) {
+  return FuseScale(evidence);
+}
+
+TEST(FuseScale, WeighsLogarithmsByInverseVariance) {
+  const Scale scale = Fuse({{"rough", 2 * std::exp(0.05), 0.04}, {"fine", 2, 0.02}}).value();
+  EXPECT_NEAR(scale.meters_per_unit, 2 * std::exp(0.01), 1e-12);
+  EXPECT_NEAR(scale.sigma, 0.04 / std::sqrt(5), 1e-12);
+  EXPECT_EQ(scale.source, "fine");
+  EXPECT_FALSE(scale.conflict);
+}
+
+TEST(FuseScale, WidensTowardsEvidenceInConflict) {
+  const Scale scale = Fuse({{"one", 1, 0.01}, {"other", 1.5, 0.02}}).value();
+  EXPECT_TRUE(scale.conflict);
+  EXPECT_LT(scale.meters_per_unit * std::exp(-1.96 * scale.sigma), 1);
+  EXPECT_GT(scale.meters_per_unit * std::exp(1.96 * scale.sigma), 1.5 * std::exp(-1.96 * 0.02));
+}
+
+TEST(FuseScale, GivesNothingForNoEvidence) { EXPECT_FALSE(Fuse({})); }
+
+TEST(FuseScale, RefusesEvidenceThatIsNotPositive) {
+  for (const double bad : {0.0, -1.0, std::nan(""), HUGE_VAL}) {
+    EXPECT_THAT([&] { Fuse({{"ruler", bad, 0.01}}); }, IsRefusedWith("ruler"));
+    EXPECT_THAT([&] { Fuse({{"ruler", 1, bad}}); }, IsRefusedWith("ruler"));
+  }
+}
+
+}  // namespace
+}  // namespace foodtrack

@@ -1,0 +1,1 @@
+foodtrack_test(track foodtrack_track foodtrack_synthetic)

@@ -1,0 +1,1 @@
+foodtrack_test(view foodtrack_view foodtrack_synthetic)
