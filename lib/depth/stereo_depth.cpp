@@ -49,8 +49,9 @@ StereoView Prepare(const Keyframe& keyframe, const cv::Mat& texture, double deta
 std::vector<int> ChooseReferences(std::span<const Keyframe> window,
                                   const std::vector<Eigen::Vector3d>& directions) {
   std::vector<double> gaps;
-  for (const Keyframe& keyframe : window)
+  for (const Keyframe& keyframe : window) {
     gaps.push_back(CanMeasure(keyframe) ? std::numbers::pi : 0);
+  }
   std::vector<int> chosen;
   while (std::ssize(chosen) < kMaxReferences) {
     const int next = static_cast<int>(std::ranges::max_element(gaps) - gaps.begin());

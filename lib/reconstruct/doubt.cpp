@@ -25,8 +25,9 @@ std::vector<bool> Measured(const Grid& field, std::span<const Sample> samples, c
   };
   std::vector<bool> occupied(field.values.size());
   for (const Sample& sample : samples) {
-    if (std::abs(field.At(sample.position)) < field.spacing)
+    if (std::abs(field.At(sample.position)) < field.spacing) {
       occupied[block(sample.position)] = true;
+    }
   }
   std::vector<bool> measured;
   measured.reserve(mesh.vertices.size());

@@ -40,8 +40,9 @@ void KeepLargest(Grid& field, bool negative) {
   }
   const auto largest = std::ranges::max_element(sizes) - sizes.begin();
   for (std::size_t i = 0; i < pieces.size(); ++i) {
-    if (pieces[i] >= 0 && pieces[i] != largest)
+    if (pieces[i] >= 0 && pieces[i] != largest) {
       field.values[i] = (negative ? 1 : -1) * field.spacing;
+    }
   }
 }
 

@@ -39,8 +39,9 @@ double FingerChain(const Joints& joints) {
   double length = 0;
   for (int knuckle = 5; knuckle < Hand::kJoints; knuckle += 4) {
     length += (joints.col(knuckle) - joints.col(0)).norm();
-    for (int i = knuckle; i < knuckle + 3; ++i)
+    for (int i = knuckle; i < knuckle + 3; ++i) {
       length += (joints.col(i + 1) - joints.col(i)).norm();
+    }
   }
   return length / 4;
 }
@@ -67,8 +68,9 @@ std::optional<double> ChainByTriangulation(const Grip& grip, const std::vector<G
   for (int joint = 0; joint < Hand::kJoints; ++joint) {
     SightLines lines;
     for (const Grip& other : grips) {
-      if (other.hand_id != grip.hand_id || std::abs(other.time_s - grip.time_s) > kGripWindowS)
+      if (other.hand_id != grip.hand_id || std::abs(other.time_s - grip.time_s) > kGripWindowS) {
         continue;
+      }
       lines.Add(other.cam_from_object, other.joints.col(joint));
     }
     if (lines.Spread() < kMinSpread) return std::nullopt;

@@ -27,8 +27,9 @@ std::optional<double> Shortfall(const Keyframe& keyframe, const Outline& outline
   const Rigid3d& pose = *keyframe.cam_from_object;
   const Eigen::Vector3d in_cam = pose * end;
   const Eigen::Vector3d direction = pose.linear() * outward;
-  if (outline.empty() || std::abs(direction.dot(in_cam.normalized())) > kMaxTilt)
+  if (outline.empty() || std::abs(direction.dot(in_cam.normalized())) > kMaxTilt) {
     return std::nullopt;
+  }
   const Eigen::Vector2d way =
       (direction.head<2>() - in_cam.hnormalized() * direction.z()).normalized();
   const auto reach = [&](const OutlineCorner& corner) {

@@ -209,8 +209,9 @@ class Adjustment {
     for (int index = options_.free_landmarks ? 0 : options_.first_free_view;
          index < std::ssize(poses_); ++index) {
       const View& view = scene_.views[index];
-      if (view.outline.empty() || (index < options_.first_free_view && held++ % held_stride != 0))
+      if (view.outline.empty() || (index < options_.first_free_view && held++ % held_stride != 0)) {
         continue;
+      }
       const std::vector<Nearest> nearest =
           NearestBeads(beads_, view.silhouette, view.camera(), view.cam_from_object);
       const double weight = 1 / (kBeadSigma * view.disc.radius_px);

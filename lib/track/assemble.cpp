@@ -71,8 +71,9 @@ Scene Bridge(Scene earlier, Scene later) {
     Reframe(later, AlignOutlines(earlier, later));
     Scene joined = Joined(earlier, later);
 
-    if (Disagreement(joined) < kFairDisagreement + Disagreement(earlier) + Disagreement(later))
+    if (Disagreement(joined) < kFairDisagreement + Disagreement(earlier) + Disagreement(later)) {
       return joined;
+    }
   }
   return std::move(CoverageOf(later) > CoverageOf(earlier) ? later : earlier);
 }

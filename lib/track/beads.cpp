@@ -21,11 +21,13 @@ Silhouette FindSilhouette(const Frame& frame) {
   std::vector<std::vector<cv::Point>> contours;
   cv::findContours(Pixels(frame, kFood), contours, cv::RETR_LIST, cv::CHAIN_APPROX_NONE);
   std::vector<cv::Point> all;
-  for (const std::vector<cv::Point>& contour : contours)
+  for (const std::vector<cv::Point>& contour : contours) {
     all.insert(all.end(), contour.begin(), contour.end());
+  }
   Silhouette silhouette{.into_background = SignedDistance(~Pixels(frame, kBackground))};
-  for (const cv::Point& pixel : EvenChoice(all, kEdgePixels))
+  for (const cv::Point& pixel : EvenChoice(all, kEdgePixels)) {
     silhouette.edge.push_back(ToEigen(pixel));
+  }
   return silhouette;
 }
 

@@ -24,8 +24,9 @@ std::optional<double> SensorDistance(const Frame& frame) {
     for (int x = 0; x < map.depth.width(); ++x) {
       const Eigen::Vector2d pixel = frame.camera.Project(map.camera.Unproject({x, y}));
       const float depth = map.depth.at(x, y);
-      if (depth > 0 && std::isfinite(depth) && LabelAt(frame, pixel) == kFood)
+      if (depth > 0 && std::isfinite(depth) && LabelAt(frame, pixel) == kFood) {
         depths.push_back(depth);
+      }
     }
   }
   return depths.size() < 10 ? std::nullopt : std::optional(Median(std::move(depths)));
@@ -102,8 +103,9 @@ void StartLandmarks(Scene& scene) {
     landmark.sightings = {{static_cast<int>(scene.views.size()) - 1, ToEigen(feature.pixel)}};
     const Eigen::Vector3d ray = view.camera().Unproject(ToEigen(feature.pixel));
     double depth = (1 - landmark.bulge) * view.cam_from_object.translation().z();
-    if (scene.is_metric && view.frame.depth)
+    if (scene.is_metric && view.frame.depth) {
       depth = DepthAlong(*view.frame.depth, ray).value_or(depth);
+    }
     landmark.position = view.cam_from_object.inverse() * (ray * depth);
   }
 }

@@ -39,8 +39,9 @@ class Search {
       const double tolerance = kFinalTolerance * std::pow(1.25, kIterations - 1 - i);
       const Eigen::ArrayXd misses = Misses(similarity);
       Eigen::Array<double, Eigen::Dynamic, 7> slopes(misses.size(), 7);
-      for (int k = 0; k < 7; ++k)
+      for (int k = 0; k < 7; ++k) {
         slopes.col(k) = (Misses(Changed(similarity, kStep * Change::Unit(k))) - misses) / kStep;
+      }
       const Eigen::ArrayXd weights = (1 + (misses / tolerance).square()).rsqrt();
       const auto usable = slopes.isFinite().rowwise().all().eval();
       const Eigen::MatrixXd jacobian =

@@ -39,8 +39,9 @@ Trajectory ToTrajectory(const Scene& scene, int first, int end) {
     for (const auto& [view, pixel] : landmark.sightings) {
       if (keyframe_of.contains(view)) point.sightings.push_back({keyframe_of[view], pixel});
     }
-    if (!landmark.on_hand && point.sightings.size() >= 3)
+    if (!landmark.on_hand && point.sightings.size() >= 3) {
       trajectory.points.push_back(std::move(point));
+    }
   }
   return trajectory;
 }
@@ -103,8 +104,9 @@ class TrackerRun final : public PoseTracker::Run {
     std::vector<Scene> states;
     for (std::vector<Scene>& stretch : stretches_) {
       std::optional<Scene> scene = Assemble(std::move(stretch));
-      if (scene && (states.empty() || !Recover(states.back(), *scene)))
+      if (scene && (states.empty() || !Recover(states.back(), *scene))) {
         states.push_back(*std::move(scene));
+      }
     }
     std::vector<Trajectory> trajectories;
     for (const Scene& scene : states) AddStates(scene, 0, std::ssize(scene.views), trajectories);

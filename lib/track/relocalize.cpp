@@ -95,8 +95,9 @@ std::optional<Eigen::Affine3d> Consensus(const Matches& matches, double toleranc
   };
   const auto inliers = [&](const Eigen::Affine3d& similarity) {
     std::vector<int> found;
-    if (!(std::abs(std::log(similarity.linear().col(0).norm() / expected_scale)) < 0.5))
+    if (!(std::abs(std::log(similarity.linear().col(0).norm() / expected_scale)) < 0.5)) {
       return found;
+    }
     for (int i = 0; i < from.cols(); ++i) {
       if ((similarity * matches.from[i] - matches.to[i]).norm() < tolerance) found.push_back(i);
     }

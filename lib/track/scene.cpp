@@ -33,8 +33,9 @@ Bead Reframed(const Bead& bead, const Eigen::Affine3d& new_from_old) {
 }
 
 void Reframe(Scene& scene, const Eigen::Affine3d& new_from_old) {
-  for (View& view : scene.views)
+  for (View& view : scene.views) {
     view.cam_from_object = Reframed(view.cam_from_object, new_from_old);
+  }
   for (auto& [id, landmark] : scene.landmarks) landmark.position = new_from_old * landmark.position;
   for (Bead& bead : scene.beads) bead = Reframed(bead, new_from_old);
 }

@@ -63,8 +63,9 @@ std::array<double, 2> TangentExcess(const PosedOutline& first, const PosedOutlin
   };
   const auto excess = [&](double side) {
     const auto corners = Touch(first, second, side);
-    if (!corners || (*corners)[0].hidden || (*corners)[1].hidden)
+    if (!corners || (*corners)[0].hidden || (*corners)[1].hidden) {
       return std::numeric_limits<double>::quiet_NaN();
+    }
     const Eigen::Vector3d axis = second.cam_from_object.inverse().translation() -
                                  first.cam_from_object.inverse().translation();
     return first.camera.focal_px.x() *

@@ -72,8 +72,9 @@ LabelImage WithoutSpecks(const Frame& frame) {
   const int count = cv::connectedComponentsWithStats(food(box), pieces, stats, centres);
   const double min_area = kMinShare * cv::countNonZero(food(box));
   for (int piece = 1; piece < count; ++piece) {
-    if (stats.at<int>(piece, cv::CC_STAT_AREA) < min_area)
+    if (stats.at<int>(piece, cv::CC_STAT_AREA) < min_area) {
       labels(box).setTo(cv::Scalar(kHand), pieces == piece);
+    }
   }
   return AsImage<LabelImage>(labels);
 }

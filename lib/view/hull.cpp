@@ -190,8 +190,9 @@ std::optional<Grid> VisualHull(std::span<const Keyframe> keyframes, int samples)
   if (silhouettes.size() < 2) return std::nullopt;
 
   Grid coarse = SearchBox(silhouettes);
-  if (!(coarse.spacing > 0) || !coarse.object_from_grid.translation().allFinite())
+  if (!(coarse.spacing > 0) || !coarse.object_from_grid.translation().allFinite()) {
     return std::nullopt;
+  }
   Carve(silhouettes, coarse);
   std::vector<Eigen::Vector3d> inside;
   for (std::size_t i = 0; i < coarse.values.size(); ++i) {

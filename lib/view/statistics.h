@@ -19,8 +19,9 @@ inline double Median(std::vector<double> values) { return Quantile(std::move(val
 template <typename T>
 std::vector<T> EvenChoice(const std::vector<T>& items, std::size_t count) {
   std::vector<T> chosen(std::min(count, items.size()));
-  for (std::size_t i = 0; i < chosen.size(); ++i)
+  for (std::size_t i = 0; i < chosen.size(); ++i) {
     chosen[i] = items[(2 * i + 1) * items.size() / (2 * chosen.size())];
+  }
   return chosen;
 }
 
