@@ -19,6 +19,7 @@ include(cmake/Modules.cmake)
 
 add_subdirectory(lib)
 add_subdirectory(examples/cli)
+add_subdirectory(examples/cpp)
 if(FOODTRACK_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)
