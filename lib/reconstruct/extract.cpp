@@ -15,37 +15,6 @@ Eigen::Array3i Corner(int bits) { return {bits & 1, bits >> 1 & 1, bits >> 2}; }
 constexpr std::array<std::array<int, 4>, 6> kTetrahedra{
     {{0, 1, 3, 7}, {0, 3, 2, 7}, {0, 2, 6, 7}, {0, 6, 4, 7}, {0, 4, 5, 7}, {0, 5, 1, 7}}};
 
-// Flips the sign of all but the largest connected piece of that sign.
-void KeepLargest(Grid& field, bool negative) {
-  std::vector<int> pieces(field.values.size(), -1);
-  std::vector<std::size_t> sizes;
-  const auto is_new = [&](std::size_t i) {
-    return pieces[i] < 0 && (field.values[i] < 0) == negative;
-  };
-  for (std::size_t seed = 0; seed < pieces.size(); ++seed) {
-    if (!is_new(seed)) continue;
-    std::vector<std::size_t> piece{seed};
-    pieces[seed] = static_cast<int>(sizes.size());
-    for (std::size_t done = 0; done < piece.size(); ++done) {
-      const Eigen::Array3i cell = field.Cell(piece[done]);
-      for (int side = 0; side < 6; ++side) {
-        const Eigen::Array3i next = cell + Corner(1 << side / 2) * (side % 2 == 0 ? 1 : -1);
-        if ((next < 0).any() || (next >= field.size).any() || !is_new(field.Index(next))) continue;
-        piece.push_back(field.Index(next));
-        pieces[piece.back()] = pieces[seed];
-      }
-    }
-    // Open space is the piece that holds the box's first corner, whatever its size.
-    sizes.push_back(!negative && seed == 0 ? pieces.size() : piece.size());
-  }
-  const auto largest = std::ranges::max_element(sizes) - sizes.begin();
-  for (std::size_t i = 0; i < pieces.size(); ++i) {
-    if (pieces[i] >= 0 && pieces[i] != largest) {
-      field.values[i] = (negative ? 1 : -1) * field.spacing;
-    }
-  }
-}
-
 class Marcher {
  public:
   explicit Marcher(const Grid& field) : field_(field) {}
@@ -93,17 +62,6 @@ class Marcher {
 };
 
 }  // namespace
-
-void KeepSolid(Grid& field) {
-  for (std::size_t i = 0; i < field.values.size(); ++i) {
-    const Eigen::Array3i cell = field.Cell(i);
-    if ((cell == 0).any() || (cell == field.size - 1).any()) {
-      field.values[i] = std::max<float>(field.spacing, field.values[i]);
-    }
-  }
-  KeepLargest(field, true);
-  KeepLargest(field, false);
-}
 
 Mesh ExtractSurface(const Grid& field) {
   Marcher marcher(field);

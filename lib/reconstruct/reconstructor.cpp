@@ -11,6 +11,7 @@
 #include "reconstruct/extract.h"
 #include "reconstruct/fit.h"
 #include "reconstruct/samples.h"
+#include "reconstruct/solid.h"
 #include "view/statistics.h"
 
 namespace foodtrack {
@@ -98,7 +99,7 @@ class DistanceFieldReconstructor final : public Reconstructor {
         FitField(samples, *hull, {(is_first ? 6 : 2) * field.spacing, tension, 20 << level}, field);
       }
     }
-    KeepSolid(field);
+    KeepSolid(*hull, field);
 
     Surface surface{.mesh = ExtractSurface(field)};
     if (surface.mesh.triangles.empty()) return {};

@@ -107,6 +107,30 @@ TEST(Reconstructor, NeitherCarvesNorAddsWhatFingersHide) {
   EXPECT_LT(ShapeErrorMm(surface, Potato()), 1.5);
 }
 
+TEST(Reconstructor, JoinsTheEndsOfAFoodHeldInAFist) {
+  const auto to_sausage = [](const Eigen::Vector3d& point) {
+    return (point - Eigen::Vector3d(std::clamp(point.x(), -0.05, 0.05), 0, 0)).norm() - 0.014;
+  };
+  const Solid roll{to_sausage, 0.065};
+  Clip clip = WholeTurn(roll);
+  for (auto& [frame, cam_from_object] : clip) {
+    // The fist is a ball around the middle.
+    const Eigen::Vector3d middle = cam_from_object->translation();
+    for (int y = 0; y < frame.camera.height; ++y) {
+      for (int x = 0; x < frame.camera.width; ++x) {
+        if (frame.camera.Unproject({x, y}).normalized().cross(middle).norm() < 0.028)
+          frame.mask->labels.at(x, y) = kHand;
+      }
+    }
+  }
+  const Surface surface = FromOutlines(clip);
+  EXPECT_TRUE(IsClosedManifold(surface.mesh));
+  // Either end alone is a quarter.
+  const double ratio = VolumeRatio(surface, roll);
+  EXPECT_GT(ratio, 0.7);
+  EXPECT_LT(std::abs(std::log(ratio)), 1.96 * surface.volume_sigma);
+}
+
 // Heeding the halved masks would take half.
 TEST(Reconstructor, IgnoresAFewWrongMasks) {
   Clip clip = WholeTurn(Potato());
