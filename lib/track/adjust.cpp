@@ -2,7 +2,6 @@
 
 #include <ceres/autodiff_cost_function.h>
 #include <ceres/loss_function.h>
-#include <ceres/normal_prior.h>
 #include <ceres/problem.h>
 #include <ceres/solver.h>
 
@@ -13,7 +12,6 @@
 #include <memory>
 
 #include "track/residuals.h"
-#include "view/statistics.h"
 
 namespace foodtrack {
 namespace {
@@ -227,18 +225,15 @@ class Adjustment {
     const double step_sigma = kBeadStepSigma * Radius(scene_);
     // A bead that nothing pins, such as along the only line of sight, stays where it is.
     for (Bead& bead : beads_) {
-      problem_.AddResidualBlock(
-          new ceres::NormalPrior(ceres::Matrix::Identity(4, 4) / step_sigma, bead), nullptr,
-          bead.data());
+      Add<4, 4>(residuals::Near<4>{bead, 1 / step_sigma}, nullptr, bead.data());
     }
   }
 
   void AddFocal() {
     const double weight = 1 / kFocalSigma;
-    problem_.AddResidualBlock(
-        new ceres::NormalPrior(ceres::Matrix::Constant(1, 1, weight * scene_.focal_factor),
-                               ceres::Vector::Constant(1, 1 / scene_.focal_factor)),
-        nullptr, &zoom_);
+    Add<1, 1>(residuals::Near<1>{Eigen::Matrix<double, 1, 1>(1 / scene_.focal_factor),
+                                 weight * scene_.focal_factor},
+              nullptr, &zoom_);
     if (!options_.free_focal || !scene_.views.front().camera().focal_is_guess) {
       problem_.SetParameterBlockConstant(&zoom_);
     }

@@ -109,6 +109,20 @@ struct Centre {
   }
 };
 
+/// Expects parameters to stay near given values. Ceres's own prior frees Eigen memory that we
+/// allocated, which breaks when the two are compiled with different alignment.
+template <int N>
+struct Near {
+  Eigen::Matrix<double, N, 1> expected;
+  double weight;
+
+  template <typename T>
+  bool operator()(const T* values, T* residual) const {
+    for (int i = 0; i < N; ++i) residual[i] = weight * (values[i] - expected[i]);
+    return true;
+  }
+};
+
 /// Expects a known rotation between two views.
 struct Turned {
   Eigen::Quaterniond rotation;
