@@ -21,7 +21,7 @@ void Silence() {
 
 Owned<AVCodecContext> NewDecoder(const AVCodec& codec) {
   Owned<AVCodecContext> decoder = Own(avcodec_alloc_context3(&codec));
-  decoder->max_pixels = std::int64_t{8192} * 8192;  // Twice 8K video.
+  decoder->max_pixels = kMaxPixels;
   return decoder;
 }
 
