@@ -7,6 +7,8 @@ find_package(CURL REQUIRED)
 find_package(OpenSSL REQUIRED)
 find_package(assimp REQUIRED)
 find_package(Threads REQUIRED)
+# The runtime that libtorch and OpenCV use, without the flag that would make Eigen parallel too.
+find_library(OPENMP_LIBRARY gomp REQUIRED)
 
 set(CGAL_DO_NOT_WARN_ABOUT_CMAKE_BUILD_TYPE ON)
 find_package(CGAL REQUIRED)

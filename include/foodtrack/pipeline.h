@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <map>
 #include <memory>
@@ -43,19 +44,36 @@ struct FOODTRACK_EXPORT MeasureOptions {
   Target target;
   /// Saves masks, tracks and the mesh drawn over keyframes here.
   std::optional<std::filesystem::path> debug_folder;
+  /// For a camera: `Run::Push` never waits, and drops a frame when the stages are too far behind.
+  /// The result then depends on timing.
+  bool live = false;
   ProgressCallback on_progress;
+  LogCallback on_log;
   void Validate() const;  ///< Throws, naming the field.
+};
+
+/// How a clip is going, to show to the person who films it.
+struct Guidance {
+  /// The share of the food's sides that have faced the camera, from 0 to 1. It lags the last frame,
+  /// and can fall when the food is lost.
+  double coverage = 0;
+  std::string hint;  ///< Such as "Turn the food to show its underside", as the camera sees it.
+  std::int64_t frames_dropped = 0;
 };
 
 /// Composes stages into a measurement. Immutable: one pipeline serves many clips and threads.
 class FOODTRACK_EXPORT Pipeline {
  public:
-  /// One clip, fed frame by frame from one thread at a time.
+  /// One clip, fed frame by frame from one thread at a time. The stages work side by side on the
+  /// run's own threads, so what one throws may come out of a later call. Destroying a run stops
+  /// them.
   class FOODTRACK_EXPORT Run {
    public:
     virtual ~Run() = default;
-    /// Takes frames in order of time, and may keep their pixels until a later call.
+    /// Takes frames in order of time. Waits while the stages are behind, and keeps the pixels
+    /// until they are done with them.
     virtual void Push(Frame frame) = 0;
+    virtual Guidance Guide() const = 0;
     /// Ends the clip. Call it once.
     virtual Result Finish() = 0;
   };
@@ -71,7 +89,8 @@ class FOODTRACK_EXPORT Pipeline {
   Stages stages_;
 };
 
-/// Sets how many threads the library's dependencies use, for the whole process.
+/// Sets how many cores to keep busy, for the whole process: it is libtorch's and OpenCV's setting
+/// too. With 1, a run that is not live starts no thread.
 FOODTRACK_EXPORT void SetThreadCount(int threads);
 
 }  // namespace foodtrack

@@ -40,6 +40,9 @@ class FOODTRACK_EXPORT PoseTracker {
     virtual ~Run() = default;
     /// Takes the food's crops in order of time, leaving out those in which it is out of sight.
     virtual void Push(const Frame& frame) = 0;
+    /// Unit directions along which the camera has looked at the food so far, turned with the food
+    /// into the latest camera's axes. They serve only for `Guidance`, and may be left empty.
+    virtual std::vector<Eigen::Vector3d> Sights() const { return {}; }
     /// A trajectory for each state of the shape, in order of time; none if it was seen too briefly.
     virtual std::vector<Trajectory> Finish() = 0;
   };

@@ -15,4 +15,8 @@ struct Progress {
 /// `Error` with `ErrorCode::kCancelled`. May be empty.
 using ProgressCallback = std::function<bool(const Progress&)>;
 
+/// Takes a line about an event, such as the food leaving the view. Called on the caller's thread.
+/// May be empty.
+using LogCallback = std::function<void(std::string_view)>;
+
 }  // namespace foodtrack

@@ -60,8 +60,9 @@ struct Result {
   std::vector<std::string> hints;  ///< How to film better.
   std::optional<double> focal_px;  ///< As it was given or estimated.
   std::int64_t frames_read = 0;
+  std::int64_t frames_dropped = 0;  ///< Of those read, in a live run.
   std::int64_t frames_tracked = 0;
-  std::map<std::string, double> timings_s;  ///< By stage.
+  std::map<std::string, double> timings_s;  ///< By stage. Stages overlap in time.
   Provenance provenance;
 };
 

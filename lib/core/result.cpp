@@ -73,7 +73,9 @@ std::string Document(std::string_view status, const Result& result) {
   json["totals"] = Totals(result.items);
   json["hints"] = result.hints;
   json["focal_px"] = OrNull(result.focal_px);
-  json["frames"] = {{"read", result.frames_read}, {"tracked", result.frames_tracked}};
+  json["frames"] = {{"read", result.frames_read},
+                    {"dropped", result.frames_dropped},
+                    {"tracked", result.frames_tracked}};
   json["timings_s"] = result.timings_s;
   json["provenance"] = JsonOf(result.provenance);
   return ToDocument(std::move(json));

@@ -99,6 +99,17 @@ class TrackerRun final : public PoseTracker::Run {
     }
   }
 
+  std::vector<Eigen::Vector3d> Sights() const override {
+    if (stretches_.empty()) return {};
+    const std::vector<View>& views = stretches_.back().back().views;
+    std::vector<Eigen::Vector3d> sights;
+    sights.reserve(views.size());
+    for (const View& view : views) {
+      sights.emplace_back(views.back().cam_from_object.linear() * -view.position().normalized());
+    }
+    return sights;
+  }
+
   std::vector<Trajectory> Finish() override {
     const WithoutIpp without_ipp;
     std::vector<Scene> states;

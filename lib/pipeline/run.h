@@ -1,0 +1,12 @@
+#pragma once
+
+#include <memory>
+
+#include "foodtrack/pipeline.h"
+
+namespace foodtrack {
+
+/// Takes stages and options that were checked.
+std::unique_ptr<Pipeline::Run> StartRun(const Stages& stages, const MeasureOptions& options);
+
+}  // namespace foodtrack
