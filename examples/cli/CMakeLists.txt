@@ -3,7 +3,8 @@ find_package(indicators REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(foodtrack_cli ${sources})
-target_link_libraries(foodtrack_cli PRIVATE FoodTrack::foodtrack CLI11::CLI11 indicators::indicators fmt::fmt)
+target_link_libraries(foodtrack_cli PRIVATE FoodTrack::foodtrack CLI11::CLI11 indicators::indicators fmt::fmt
+                                            nlohmann_json::nlohmann_json)
 foodtrack_warnings(foodtrack_cli)
 
 # The command finds the library and the sample from its own place, so that a prefix can be moved.

@@ -14,15 +14,20 @@ std::string RefuseComma(const std::string& number) {
              : number + " has a comma; write decimals with a point";
 }
 
-void AddSizeOptions(CLI::App& parser, MeasureOptions& options) {
-  const auto add = [&](const char* name, const char* letter, std::optional<double>& value,
-                       const char* help) {
-    parser.add_option(name, value, help)->type_name(letter)->check(RefuseComma);
+CLI::Option* AddNumber(CLI::App& parser, const char* name, const char* letter,
+                       std::optional<double>& value, const char* help) {
+  return parser.add_option(name, value, help)->type_name(letter)->check(RefuseComma);
+}
+
+void AddHandOptions(CLI::App& parser, KnownSizes& known) {
+  CLI::Option* length = AddNumber(parser, "--hand-length-mm", "H", known.hand_length_mm,
+                                  "From the wrist crease to the middle finger's tip");
+  const auto read = [&known](const std::string& path) {
+    known.hand_profile = ReadHandProfile(path);
   };
-  add("--length-mm", "L", options.known.length_mm, "The longest straight distance across the food");
-  add("--hand-length-mm", "H", options.known.hand_length_mm,
-      "From the wrist crease to the middle finger's tip");
-  add("--focal-px", "F", options.focal_px, "The focal length, in pixels of the video");
+  parser.add_option_function<std::string>("--hand-profile", read, "A file from calibrate-hand")
+      ->type_name("FILE")
+      ->excludes(length);
 }
 
 void AddTargetOptions(CLI::App& parser, Target& target) {
@@ -48,14 +53,23 @@ void AddTargetOptions(CLI::App& parser, Target& target) {
 
 }  // namespace
 
+void AddRecordingOptions(CLI::App& parser, Measurement& measurement) {
+  MeasureOptions& options = measurement.options;
+  parser.add_option("INPUT", measurement.input, "A video, or a Stray Scanner folder")
+      ->required()
+      ->type_name("");
+  AddNumber(parser, "--length-mm", "L", options.known.length_mm,
+            "The longest straight distance across the thing held");
+  AddNumber(parser, "--focal-px", "F", options.focal_px,
+            "The focal length, in pixels of the video");
+  AddTargetOptions(parser, options.target);
+}
+
 Command AddMeasureCommand(CLI::App& app) {
   CLI::App& parser = *app.add_subcommand("measure", "Measure the thing held in the hand");
   const auto measurement = std::make_shared<Measurement>();
-  parser.add_option("INPUT", measurement->input, "A video, or a Stray Scanner folder")
-      ->required()
-      ->type_name("");
-  AddSizeOptions(parser, measurement->options);
-  AddTargetOptions(parser, measurement->options.target);
+  AddRecordingOptions(parser, *measurement);
+  AddHandOptions(parser, measurement->options.known);
   AddSharedOptions(parser, *measurement);
   return {&parser, [measurement] { return Print(Measure(*measurement), *measurement); }};
 }

@@ -8,7 +8,7 @@
 
 namespace foodtrack::cli {
 
-/// What `measure` and `demo` share.
+/// What `measure`, `calibrate-hand` and `demo` share.
 struct Measurement {
   std::filesystem::path input;
   MeasureOptions options;
@@ -17,6 +17,9 @@ struct Measurement {
   std::optional<std::filesystem::path> mesh;
   bool json = false;
 };
+
+/// The input, and what is known about it: the length, the lens and the target.
+void AddRecordingOptions(CLI::App& parser, Measurement& measurement);
 
 /// The options that do not depend on the recording: outputs, models and machine.
 void AddSharedOptions(CLI::App& parser, Measurement& measurement);

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "foodtrack/export.h"
+#include "foodtrack/hand_profile.h"
 #include "foodtrack/mesh.h"
 #include "foodtrack/pose_tracker.h"
 
@@ -14,7 +15,8 @@ namespace foodtrack {
 
 /// One opinion about real size.
 struct ScaleEvidence {
-  /// The default scaler gives "known_length", "sensor_depth", "hand_length" or "average_hand".
+  /// The default scaler gives "known_length", "sensor_depth", "hand_profile", "hand_length" or
+  /// "average_hand".
   std::string source;
   double meters_per_unit = 0;
   double sigma = 0;  ///< The standard deviation of its logarithm: 0.01 is about 1% of length.
@@ -30,9 +32,10 @@ struct Scale {
 
 /// What the user knows about size.
 struct FOODTRACK_EXPORT KnownSizes {
-  std::optional<double> length_mm;       ///< The longest straight distance across the food.
-  std::optional<double> hand_length_mm;  ///< From the wrist crease to the middle finger's tip.
-  void Validate() const;                 ///< Throws, naming the field and its unit.
+  std::optional<double> length_mm;          ///< The longest straight distance across the food.
+  std::optional<double> hand_length_mm;     ///< From the wrist crease to the middle finger's tip.
+  std::optional<HandProfile> hand_profile;  ///< In place of `hand_length_mm`.
+  void Validate() const;                    ///< Throws, naming the field and its unit.
 };
 
 /// Finds the real length of the tracker's unit. Immutable and thread-safe.

@@ -1,5 +1,6 @@
 #include "foodtrack/result.h"
 
+#include "core/hand_profile_json.h"
 #include "core/json.h"
 
 namespace foodtrack {
@@ -54,12 +55,14 @@ Json Totals(const std::vector<Item>& items) {
 }
 
 Json JsonOf(const Provenance& provenance) {
+  const std::optional<HandProfile>& profile = provenance.known.hand_profile;
   return {{"version", provenance.version},
           {"weights", provenance.weights},
           {"options",
            {{"focal_px", OrNull(provenance.focal_px)},
             {"length_mm", OrNull(provenance.known.length_mm)},
             {"hand_length_mm", OrNull(provenance.known.hand_length_mm)},
+            {"hand_profile", profile ? JsonOfProfile(*profile) : Json()},
             {"point_px", ListOrNull(provenance.point_px)},
             {"box_px", ListOrNull(provenance.box_px)}}}};
 }

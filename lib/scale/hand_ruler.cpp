@@ -13,9 +13,9 @@ namespace foodtrack {
 namespace {
 
 // `FingerChain` of the landmark network's joints, over the hand's true length. Fitted on rendered
-// hands, which all come from one model; the sigma allows for people's other proportions.
+// hands, which all come from one model; the sigma is its scatter between clips.
 constexpr double kChainPerHandLength = 0.71;
-constexpr double kChainSigma = 0.035;
+constexpr double kChainSigma = 0.02;
 // Where the food hardly turns during any grip, the fingertips are taken to be as far as its centre.
 constexpr double kContactSigma = 0.08;
 

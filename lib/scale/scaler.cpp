@@ -6,6 +6,7 @@
 #include "core/fail.h"
 #include "core/parallel.h"
 #include "scale/hand_ruler.h"
+#include "scale/known_hand.h"
 #include "scale/length.h"
 #include "view/pixels.h"
 #include "view/statistics.h"
@@ -14,12 +15,7 @@
 namespace foodtrack {
 namespace {
 
-// Adults' hand length in the ANSUR II survey.
-constexpr double kAverageHandMm = 187;
-constexpr double kAverageHandSigma = 12.0 / 187;
-constexpr double kRulerErrorMm = 1;  // Of a length that a person measured.
-constexpr double kHandErrorMm = 2;   // The wrist crease is a vague mark.
-
+constexpr double kRulerErrorMm = 1;        // Of a length that a person measured.
 constexpr double kSensorBiasSigma = 0.01;  // What no number of frames averages out.
 
 ScaleEvidence FromLength(const Trajectory& trajectory, const Mesh& mesh, double length_mm) {
@@ -51,13 +47,12 @@ std::optional<ScaleEvidence> FromSensor(const Trajectory& trajectory, const Mesh
 }
 
 std::optional<ScaleEvidence> FromHand(const Trajectory& trajectory, const Mesh& mesh,
-                                      std::optional<double> length_mm) {
+                                      const KnownSizes& known) {
   const std::optional<Length> hand = MeasureHand(trajectory, mesh);
   if (!hand) return std::nullopt;
-  return ScaleEvidence{
-      length_mm ? "hand_length" : "average_hand",
-      length_mm.value_or(kAverageHandMm) / 1000 / hand->value,
-      std::hypot(hand->sigma, length_mm ? kHandErrorMm / *length_mm : kAverageHandSigma)};
+  const KnownHand expected = ExpectedHand(known);
+  return ScaleEvidence{expected.source, expected.length_mm / 1000 / hand->value,
+                       std::hypot(hand->sigma, expected.sigma)};
 }
 
 class EvidenceScaler final : public Scaler {
@@ -69,8 +64,7 @@ class EvidenceScaler final : public Scaler {
     if (mesh.triangles.empty()) Fail(ErrorCode::kBadInput, "the mesh to scale is empty");
     std::vector<ScaleEvidence> evidence;
     if (known.length_mm) evidence.push_back(FromLength(trajectory, mesh, *known.length_mm));
-    for (auto piece :
-         {FromSensor(trajectory, mesh), FromHand(trajectory, mesh, known.hand_length_mm)}) {
+    for (auto piece : {FromSensor(trajectory, mesh), FromHand(trajectory, mesh, known)}) {
       if (piece) evidence.push_back(*std::move(piece));
     }
     return FuseScale(evidence);
@@ -89,6 +83,10 @@ void CheckLength(const char* name, std::optional<double> length_mm, double low, 
 void KnownSizes::Validate() const {
   CheckLength("length_mm", length_mm, 10, 1000);
   CheckLength("hand_length_mm", hand_length_mm, 80, 280);
+  if (hand_profile) hand_profile->Validate();
+  if (hand_profile && hand_length_mm) {
+    Fail(ErrorCode::kBadInput, "give hand_length_mm or a hand_profile, not both");
+  }
 }
 
 std::shared_ptr<Scaler> CreateScaler() { return std::make_shared<EvidenceScaler>(); }

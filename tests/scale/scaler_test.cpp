@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "foodtrack/result.h"
 #include "support/refusal.h"
 #include "synthetic/shot.h"
 
@@ -119,6 +120,54 @@ TEST(Scaler, RefusesImplausibleSizesAndAnEmptyMesh) {
     EXPECT_THAT([&] { Estimate({}, {.hand_length_mm = bad}); }, IsRefusedWith("hand_length_mm"));
   }
   EXPECT_THAT([] { CreateScaler()->Estimate({}, {}, {.length_mm = 100}); }, IsRefusedWith("empty"));
+}
+
+HandProfile Calibrate(const Clip& clip, const KnownSizes& known) {
+  return CalibrateHand({.status = Status::kOk,
+                        .items = {{.scale = Estimate(clip, known).value()}},
+                        .provenance = {.known = known}});
+}
+
+TEST(CalibrateHand, ReadsTheHandFromALengthOrDepthWhateverWasAssumed) {
+  const Clip clip = Held(150);
+  const HandProfile profile = Calibrate(WithoutDepth(clip), {.length_mm = 100});
+  EXPECT_NEAR(profile.hand_length_mm, 150, 1.5);
+  EXPECT_NEAR(Calibrate(clip, {}).hand_length_mm, 150, 1.5);
+  for (const KnownSizes& known : {KnownSizes{100, 200}, {100, {}, HandProfile{210, 0.02, 1}}}) {
+    const HandProfile again = Calibrate(WithoutDepth(clip), known);
+    EXPECT_NEAR(again.hand_length_mm, profile.hand_length_mm, 1e-9);
+    EXPECT_NEAR(again.sigma, profile.sigma, 1e-9);
+  }
+}
+
+TEST(CalibrateHand, GivesAProfileThatScalesAnotherClip) {
+  HandProfile profile = Calibrate(Held(160), {.length_mm = 100});
+  const Clip other = WithoutDepth(Held(160, 3));
+  const Scale scale = Estimate(other, {.hand_profile = profile}).value();
+  EXPECT_EQ(scale.source, "hand_profile");
+  EXPECT_NEAR(ErrorOf(scale), 0, 0.01);
+  EXPECT_LT(scale.sigma, Estimate(other, {.hand_length_mm = 160})->sigma);
+
+  ++profile.ruler;
+  const Scale by_another_ruler = Estimate(other, {.hand_profile = profile}).value();
+  EXPECT_DOUBLE_EQ(by_another_ruler.meters_per_unit, scale.meters_per_unit);
+  EXPECT_GT(by_another_ruler.sigma, 1.5 * scale.sigma);
+}
+
+TEST(CalibrateHand, SaysWhatAClipLacks) {
+  const Clip clip = Held(187);
+  EXPECT_THAT([] { CalibrateHand({}); }, IsRefusedWith("no_target"));
+  EXPECT_THAT([&] { Calibrate(WithoutDepth(clip), {}); }, IsRefusedWith("length_mm"));
+  EXPECT_THAT([&] { Calibrate(Film({}, 0, 2, 3), {}); }, IsRefusedWith("no gripping hand"));
+  EXPECT_THAT([&] { Calibrate(clip, {.length_mm = 130}); }, IsRefusedWith("disagree"));
+  EXPECT_THAT([&] { Calibrate(WithoutDepth(clip), {.length_mm = 200}); },
+              IsRefusedWith("check the object's length"));
+}
+
+TEST(Scaler, RefusesABadProfileOrOneBesideAHandLength) {
+  EXPECT_THAT([] { Estimate({}, {.hand_profile = HandProfile()}); }, IsRefusedWith("profile"));
+  const KnownSizes both{.hand_length_mm = 180, .hand_profile = HandProfile{180, 0.02, 1}};
+  EXPECT_THAT([&] { Estimate({}, both); }, IsRefusedWith("not both"));
 }
 
 std::optional<Scale> Fuse(const std::vector<ScaleEvidence>& evidence) {
