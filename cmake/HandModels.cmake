@@ -8,31 +8,14 @@ set(hand_models_dir ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/${hand_models_name})
 set(palm_detection_sha256 1b14e9422c6ad006cde6581a46c8b90dd573c07ab7f3934b5589e7cea3f89a54)
 set(hand_landmark_sha256 11c272b891e1a99ab034208e23937a8008388cf11ed2a9d776ed3d01d0ba00e3)
 
-# The wheel is only unpacked, so one fixed platform serves every host.
-function(foodtrack_download_mediapipe folder out_wheel)
-  find_package(Python3 REQUIRED COMPONENTS Interpreter)
-  message(STATUS "Downloading the hand models (mediapipe 0.10.21, 36 MB)")
-  execute_process(
-    COMMAND ${Python3_EXECUTABLE} -m pip download mediapipe==0.10.21 --dest ${folder} --no-deps
-            --only-binary=:all: --platform manylinux_2_28_x86_64 --python-version 3.12
-            --implementation cp --abi cp312 --quiet --disable-pip-version-check
-    RESULT_VARIABLE failed)
-  if(failed)
-    message(FATAL_ERROR "pip could not download mediapipe 0.10.21. To build offline, pass "
-                        "-DFOODTRACK_MEDIAPIPE_WHEEL=<a wheel of that version, for any platform>.")
-  endif()
-  file(GLOB wheel ${folder}/mediapipe-*.whl)
-  set(${out_wheel} ${wheel} PARENT_SCOPE)
-endfunction()
-
 function(foodtrack_place_hand_models)
   set(scratch ${CMAKE_CURRENT_BINARY_DIR}/mediapipe)
-  set(wheel ${FOODTRACK_MEDIAPIPE_WHEEL})
+  set(wheel "")
   foreach(model IN LISTS ARGN)
     set(path ${hand_models_dir}/${model}_full.tflite)
     if(NOT EXISTS ${path})
       if(NOT wheel)
-        foodtrack_download_mediapipe(${scratch} wheel)
+        foodtrack_get_wheel(mediapipe 0.10.21 ${scratch} wheel)
       endif()
       set(member mediapipe/modules/${model}/${model}_full.tflite)
       file(ARCHIVE_EXTRACT INPUT ${wheel} DESTINATION ${scratch} PATTERNS ${member} */LICENSE)

@@ -1,1 +1,1 @@
-foodtrack_module(hands foodtrack_core foodtrack_models opencv_dnn)
+foodtrack_module(hands foodtrack_core foodtrack_models OpenVino)

@@ -66,10 +66,18 @@ Region Surroundings(const Hand& hand, const RgbImage& image) {
   return {region.centre_px, std::min(3 * region.side_px, WholePicture(image).side_px)};
 }
 
+struct Networks {
+  explicit Networks(const ModelOptions& models)
+      : palm_detector(FetchModel(Model::kPalmDetector, models).path),
+        landmarker(FetchModel(Model::kHandLandmarks, models).path) {}
+
+  PalmDetector palm_detector;
+  Landmarker landmarker;
+};
+
 class Follower final : public HandDetector::Run {
  public:
-  Follower(const ModelFile& palms, const ModelFile& landmarks)
-      : palm_detector_(palms.path), landmarker_(landmarks.path) {}
+  explicit Follower(std::shared_ptr<const Networks> networks) : networks_(std::move(networks)) {}
 
   std::vector<Hand> Push(const Frame& frame) override {
     frame.Validate();
@@ -89,9 +97,9 @@ class Follower final : public HandDetector::Run {
   /// The network's joints are best when the hand is framed as in training, so a hand that has
   /// moved is looked at again where the first look found it.
   std::optional<Hand> Locate(const RgbImage& image, const Region& region) {
-    Hand hand = landmarker_.Locate(image, region);
+    Hand hand = networks_->landmarker.Locate(image, region);
     if (hand.confidence >= kMinConfidenceToLookAgain && !FramesAlike(region, RegionAround(hand))) {
-      hand = landmarker_.Locate(image, RegionAround(hand));
+      hand = networks_->landmarker.Locate(image, RegionAround(hand));
     }
     // Two regions can end up on one hand, where the hands meet.
     const auto is_same = [&](const Hand& other) { return Separation(other, hand) < 0.12F; };
@@ -125,7 +133,7 @@ class Follower final : public HandDetector::Run {
   }
 
   void SearchWindow(const RgbImage& image, const Region& window) {
-    for (const Palm& palm : palm_detector_.Detect(image, window)) {
+    for (const Palm& palm : networks_->palm_detector.Detect(image, window)) {
       if (hands_.size() == kMaxHands) return;
       if (std::ranges::any_of(hands_, [&](const Hand& hand) { return LiesOn(palm, hand); })) {
         continue;
@@ -145,8 +153,7 @@ class Follower final : public HandDetector::Run {
     return id;
   }
 
-  PalmDetector palm_detector_;
-  Landmarker landmarker_;
+  std::shared_ptr<const Networks> networks_;
   std::vector<Hand> hands_;
   std::vector<Lost> lost_;
   int next_id_ = 0;
@@ -155,20 +162,15 @@ class Follower final : public HandDetector::Run {
   double next_search_s_ = std::numeric_limits<double>::lowest();
 };
 
-/// OpenCV's networks cannot be shared between threads, so each run loads its own. They are small.
 class MediaPipeHands final : public HandDetector {
  public:
   explicit MediaPipeHands(const ModelOptions& models)
-      : palms_(FetchModel(Model::kPalmDetector, models)),
-        landmarks_(FetchModel(Model::kHandLandmarks, models)) {}
+      : networks_(std::make_shared<Networks>(models)) {}
 
-  std::unique_ptr<Run> Start() const override {
-    return std::make_unique<Follower>(palms_, landmarks_);
-  }
+  std::unique_ptr<Run> Start() const override { return std::make_unique<Follower>(networks_); }
 
  private:
-  ModelFile palms_;
-  ModelFile landmarks_;
+  std::shared_ptr<const Networks> networks_;
 };
 
 }  // namespace

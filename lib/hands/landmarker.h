@@ -14,7 +14,7 @@ class Landmarker {
   explicit Landmarker(const std::filesystem::path& weights);
 
   /// Always gives joints; the confidence says whether the region holds a hand at all.
-  Hand Locate(const RgbImage& image, const Region& region);
+  Hand Locate(const RgbImage& image, const Region& region) const;
 
  private:
   Network network_;

@@ -1,40 +1,58 @@
 #include "hands/network.h"
 
+#include <mutex>
 #include <opencv2/imgproc.hpp>
+#include <openvino/runtime/core.hpp>
 
 #include "core/fail.h"
 #include "core/mat.h"
 
 namespace foodtrack::hands {
 
+struct Network::Compiled {
+  std::mutex mutex;
+  ov::InferRequest request;
+};
+
 Network::Network(const std::filesystem::path& path, int input_size, cv::BorderTypes border)
-    : input_size_(input_size), border_(border) {
+    : compiled_(std::make_unique<Compiled>()), input_size_(input_size), border_(border) {
   try {
-    net_ = cv::dnn::readNetFromTFLite(path.string());
-  } catch (const cv::Exception& error) {
-    Fail(ErrorCode::kModelUnavailable, "{} cannot be loaded: {}", path.string(), error.err);
+    // Left to itself, OpenVINO would round to bf16 on some processors, and claim every core.
+    compiled_->request =
+        ov::Core()
+            .compile_model(path.string(), "CPU", ov::hint::inference_precision(ov::element::f32),
+                           ov::inference_num_threads(1), ov::hint::enable_cpu_pinning(false))
+            .create_infer_request();
+  } catch (const ov::Exception& error) {
+    Fail(ErrorCode::kModelUnavailable, "{} cannot be loaded: {}", path.string(), error.what());
   }
 }
 
-std::vector<cv::Mat> Network::Run(const RgbImage& image, const Region& region,
-                                  const std::vector<std::string>& outputs) {
+Network::~Network() = default;
+
+std::vector<Eigen::VectorXf> Network::Run(const RgbImage& image, const Region& region,
+                                          const std::vector<std::string>& outputs) const {
   Eigen::Matrix<float, 2, 3, Eigen::RowMajor> image_from_pixel =
       region.ImageFromInput(input_size_).affine();
   cv::Mat crop;
   cv::warpAffine(AsMat(image), crop, cv::Mat(2, 3, CV_32F, image_from_pixel.data()),
                  {input_size_, input_size_}, cv::INTER_LINEAR | cv::WARP_INVERSE_MAP, border_);
-  net_.setInput(cv::dnn::blobFromImage(crop, 1.0 / 255));
-  std::vector<cv::Mat> results;
-  net_.forward(results, outputs);
-  return results;
-}
-
-Eigen::VectorXf Network::ApplyDense(const std::string& layer, const cv::Mat& input) const {
-  const cv::Mat weights = net_.getParam(layer, 0);  // [outputs, inputs]
-  const cv::Mat bias = net_.getParam(layer, 1);
-  return Eigen::MatrixXf::Map(weights.ptr<float>(), weights.cols, weights.rows).transpose() *
-             Eigen::VectorXf::Map(input.ptr<float>(), weights.cols) +
-         Eigen::VectorXf::Map(bias.ptr<float>(), weights.rows);
+  try {
+    const std::scoped_lock lock(compiled_->mutex);
+    ov::InferRequest& request = compiled_->request;
+    const cv::Mat input(crop.size(), CV_32FC3, request.get_input_tensor().data<float>());
+    crop.convertTo(input, CV_32F, 1.0 / 255);  // [1, y, x, RGB]
+    request.infer();
+    std::vector<Eigen::VectorXf> results;
+    for (const std::string& name : outputs) {
+      const ov::Tensor tensor = request.get_tensor(name);
+      results.emplace_back(Eigen::VectorXf::Map(tensor.data<const float>(),
+                                                static_cast<Eigen::Index>(tensor.get_size())));
+    }
+    return results;
+  } catch (const ov::Exception& error) {
+    Fail(ErrorCode::kInternal, "a hand network failed: {}", error.what());
+  }
 }
 
 }  // namespace foodtrack::hands

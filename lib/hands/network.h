@@ -1,7 +1,8 @@
 #pragma once
 
 #include <filesystem>
-#include <opencv2/dnn/dnn.hpp>
+#include <memory>
+#include <opencv2/core.hpp>
 #include <string>
 #include <vector>
 
@@ -10,21 +11,19 @@
 
 namespace foodtrack::hands {
 
-/// A TensorFlow Lite network that looks at a region of a picture. It keeps its activations, so one
-/// thread may use it at a time.
+/// A TensorFlow Lite network that looks at a region of a picture, on one thread. Thread-safe.
 class Network {
  public:
   Network(const std::filesystem::path& path, int input_size, cv::BorderTypes border);
+  ~Network();
 
-  /// The named outputs, valid until the next call.
-  std::vector<cv::Mat> Run(const RgbImage& image, const Region& region,
-                           const std::vector<std::string>& outputs);
-
-  /// The weights and the bias of the named fully connected layer, applied to its input.
-  Eigen::VectorXf ApplyDense(const std::string& layer, const cv::Mat& input) const;
+  /// The named outputs, flattened.
+  std::vector<Eigen::VectorXf> Run(const RgbImage& image, const Region& region,
+                                   const std::vector<std::string>& outputs) const;
 
  private:
-  cv::dnn::Net net_;
+  struct Compiled;  // Keeps OpenVINO's headers in one file.
+  std::unique_ptr<Compiled> compiled_;
   int input_size_;
   cv::BorderTypes border_;
 };

@@ -12,6 +12,7 @@ namespace {
 // The sizes, thresholds and factors are those of MediaPipe's graphs palm_detection_cpu and
 // palm_detection_detection_to_roi.
 constexpr int kInputSize = 192;
+constexpr Eigen::Index kOffsetsPerAnchor = 18;
 constexpr float kSamePalmOverlap = 0.3F;
 
 /// In the network's input. Its columns are the box's centre, its size, the wrist, the base of the
@@ -37,14 +38,14 @@ std::vector<Eigen::Vector2f> MakeAnchors() {
   return anchors;
 }
 
-/// `offsets` is [1, anchors, 18] and `logits` [1, anchors, 1].
-std::vector<Candidate> Decode(const cv::Mat& offsets, const cv::Mat& logits) {
+/// `offsets` is [anchors, kOffsetsPerAnchor] and `logits` [anchors].
+std::vector<Candidate> Decode(const Eigen::VectorXf& offsets, const Eigen::VectorXf& logits) {
   static const std::vector<Eigen::Vector2f> anchors = MakeAnchors();
   std::vector<Candidate> candidates;
   for (int i = 0; i < std::ssize(anchors); ++i) {
-    const float logit = *logits.ptr<float>(0, i);
+    const float logit = logits[i];
     if (logit < 0) continue;
-    Shape shape = Shape::Map(offsets.ptr<float>(0, i)).colwise() + anchors[i];
+    Shape shape = Shape::Map(&offsets[i * kOffsetsPerAnchor]).colwise() + anchors[i];
     shape.col(kSize) -= anchors[i];
     if (shape.col(kSize).minCoeff() > 0) candidates.push_back({shape, 1 / (1 + std::exp(-logit))});
   }
@@ -99,8 +100,9 @@ Palm ToPalm(const Shape& shape, const Region& window) {
 PalmDetector::PalmDetector(const std::filesystem::path& weights)
     : network_(weights, kInputSize, cv::BORDER_CONSTANT) {}
 
-std::vector<Palm> PalmDetector::Detect(const RgbImage& image, const Region& window) {
-  const std::vector<cv::Mat> outputs = network_.Run(image, window, {"Identity", "Identity_1"});
+std::vector<Palm> PalmDetector::Detect(const RgbImage& image, const Region& window) const {
+  const std::vector<Eigen::VectorXf> outputs =
+      network_.Run(image, window, {"Identity", "Identity_1"});
   std::vector<Palm> palms;
   for (const Shape& shape : Merge(Decode(outputs[0], outputs[1]))) {
     palms.push_back(ToPalm(shape, window));

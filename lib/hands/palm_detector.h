@@ -20,7 +20,7 @@ class PalmDetector {
   explicit PalmDetector(const std::filesystem::path& weights);
 
   /// The palms in a window of the picture, the most certain first.
-  std::vector<Palm> Detect(const RgbImage& image, const Region& window);
+  std::vector<Palm> Detect(const RgbImage& image, const Region& window) const;
 
  private:
   Network network_;
