@@ -19,6 +19,7 @@ struct Command {
 
 // Each command lives in a file of its own, and is listed in main.cpp.
 Command AddMeasureCommand(CLI::App& app);
+Command AddBatchCommand(CLI::App& app);
 Command AddCalibrateHandCommand(CLI::App& app);
 Command AddDemoCommand(CLI::App& app);
 Command AddVolumeCommand(CLI::App& app);

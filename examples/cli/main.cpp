@@ -31,8 +31,8 @@ ExitStatus Run(int argc, char** argv) {
   app.set_version_flag("--version", fmt::format("foodtrack {}", Version()));
   app.require_subcommand(0, 1);  // With a minimum, a mistyped command is reported as a missing one.
   const std::vector<Command> commands = {
-      AddMeasureCommand(app), AddCalibrateHandCommand(app), AddDemoCommand(app),
-      AddVolumeCommand(app),  AddModelsCommand(app),
+      AddMeasureCommand(app), AddBatchCommand(app),  AddCalibrateHandCommand(app),
+      AddDemoCommand(app),    AddVolumeCommand(app), AddModelsCommand(app),
   };
 
   for (const Command& command : commands) RefuseEmptyValues(*command.parser);

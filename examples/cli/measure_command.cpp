@@ -19,17 +19,6 @@ CLI::Option* AddNumber(CLI::App& parser, const char* name, const char* letter,
   return parser.add_option(name, value, help)->type_name(letter)->check(RefuseComma);
 }
 
-void AddHandOptions(CLI::App& parser, KnownSizes& known) {
-  CLI::Option* length = AddNumber(parser, "--hand-length-mm", "H", known.hand_length_mm,
-                                  "From the wrist crease to the middle finger's tip");
-  const auto read = [&known](const std::string& path) {
-    known.hand_profile = ReadHandProfile(path);
-  };
-  parser.add_option_function<std::string>("--hand-profile", read, "A file from calibrate-hand")
-      ->type_name("FILE")
-      ->excludes(length);
-}
-
 void AddTargetOptions(CLI::App& parser, Target& target) {
   const auto set_point = [&target](const std::array<double, 2>& xy) {
     target.point_px.emplace(xy[0], xy[1]);
@@ -53,15 +42,30 @@ void AddTargetOptions(CLI::App& parser, Target& target) {
 
 }  // namespace
 
+void AddKnownOptions(CLI::App& parser, MeasureOptions& options) {
+  AddNumber(parser, "--length-mm", "L", options.known.length_mm,
+            "The longest straight distance across the thing held");
+  AddNumber(parser, "--focal-px", "F", options.focal_px,
+            "The focal length, in pixels of the video");
+}
+
+void AddHandOptions(CLI::App& parser, KnownSizes& known) {
+  CLI::Option* length = AddNumber(parser, "--hand-length-mm", "H", known.hand_length_mm,
+                                  "From the wrist crease to the middle finger's tip");
+  const auto read = [&known](const std::string& path) {
+    known.hand_profile = ReadHandProfile(path);
+  };
+  parser.add_option_function<std::string>("--hand-profile", read, "A file from calibrate-hand")
+      ->type_name("FILE")
+      ->excludes(length);
+}
+
 void AddRecordingOptions(CLI::App& parser, Measurement& measurement) {
   MeasureOptions& options = measurement.options;
   parser.add_option("INPUT", measurement.input, "A video, or a Stray Scanner folder")
       ->required()
       ->type_name("");
-  AddNumber(parser, "--length-mm", "L", options.known.length_mm,
-            "The longest straight distance across the thing held");
-  AddNumber(parser, "--focal-px", "F", options.focal_px,
-            "The focal length, in pixels of the video");
+  AddKnownOptions(parser, options);
   AddTargetOptions(parser, options.target);
 }
 

@@ -83,6 +83,10 @@ void AddSharedOptions(CLI::App& parser, Measurement& measurement) {
       .add_option("--debug", measurement.options.debug_folder,
                   "Save masks, tracks and the mesh drawn over keyframes")
       ->type_name("DIR");
+  AddMachineOptions(parser, measurement);
+}
+
+void AddMachineOptions(CLI::App& parser, Measurement& measurement) {
   AddModelsOption(parser, measurement.models);
   const auto set_device = [&measurement](const std::string& name) {
     measurement.models.device = name == "cuda" ? Device::kCuda : Device::kCpu;

@@ -18,8 +18,15 @@ struct Measurement {
   bool json = false;
 };
 
+/// The length of the thing held, and the lens.
+void AddKnownOptions(CLI::App& parser, MeasureOptions& options);
+void AddHandOptions(CLI::App& parser, KnownSizes& known);
+
 /// The input, and what is known about it: the length, the lens and the target.
 void AddRecordingOptions(CLI::App& parser, Measurement& measurement);
+
+/// The models, the device and the threads.
+void AddMachineOptions(CLI::App& parser, Measurement& measurement);
 
 /// The options that do not depend on the recording: outputs, models and machine.
 void AddSharedOptions(CLI::App& parser, Measurement& measurement);

@@ -49,6 +49,12 @@ ProgressCallback ProgressDisplay::Callback() {
   };
 }
 
+void ProgressDisplay::Note(std::string_view line) {
+  if (!drawn_step_.empty()) std::cerr << kEraseLine;
+  drawn_step_.clear();
+  std::cerr << line << '\n';
+}
+
 void ProgressDisplay::Draw(const Progress& progress) {
   std::optional<int> percent;
   // A full bar would end its line, and stay on the screen.

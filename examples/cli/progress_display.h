@@ -19,6 +19,9 @@ class ProgressDisplay {
   /// Valid for as long as the display.
   ProgressCallback Callback();
 
+  /// Writes a line that stays, on a terminal or not.
+  void Note(std::string_view line);
+
  private:
   void Draw(const Progress& progress);
 

@@ -85,6 +85,9 @@ class FOODTRACK_EXPORT Pipeline {
   /// Pushes every frame of the recording, and finishes.
   Result Measure(FrameSource& recording, const MeasureOptions& options = {}) const;
 
+  /// What a result made with these options will say about its making.
+  Provenance Describe(const MeasureOptions& options) const;
+
  private:
   Stages stages_;
 };

@@ -43,6 +43,10 @@ std::unique_ptr<Pipeline::Run> Pipeline::Start(const MeasureOptions& options) co
   return StartRun(stages_, options);
 }
 
+Provenance Pipeline::Describe(const MeasureOptions& options) const {
+  return foodtrack::Describe(stages_, options);
+}
+
 Result Pipeline::Measure(FrameSource& recording, const MeasureOptions& options) const {
   const std::unique_ptr<Run> run = Start(options);
   const std::optional<std::int64_t> expected = recording.ExpectedFrames();

@@ -19,15 +19,6 @@ namespace {
 // Just under a fifth of a second, so that the usual frame rates give five a second.
 constexpr double kHandStepS = 0.19;
 
-Provenance Describe(const Stages& stages, const MeasureOptions& options) {
-  Provenance provenance{std::string(Version()), stages.weights, options.focal_px, options.known};
-  if (const auto& point = options.target.point_px) provenance.point_px = {point->x(), point->y()};
-  if (const auto& box = options.target.box_px) {
-    provenance.box_px = {box->min().x(), box->min().y(), box->max().x(), box->max().y()};
-  }
-  return provenance;
-}
-
 void SetFocal(double focal_px, Frame& frame) {
   const double factor = focal_px / frame.camera.focal_px.x();
   frame.camera.focal_px *= factor;
@@ -237,6 +228,15 @@ class PipelineRun final : public Pipeline::Run {
 };
 
 }  // namespace
+
+Provenance Describe(const Stages& stages, const MeasureOptions& options) {
+  Provenance provenance{std::string(Version()), stages.weights, options.focal_px, options.known};
+  if (const auto& point = options.target.point_px) provenance.point_px = {point->x(), point->y()};
+  if (const auto& box = options.target.box_px) {
+    provenance.box_px = {box->min().x(), box->min().y(), box->max().x(), box->max().y()};
+  }
+  return provenance;
+}
 
 std::unique_ptr<Pipeline::Run> StartRun(const Stages& stages, const MeasureOptions& options) {
   return std::make_unique<PipelineRun>(stages, options, cv::getNumThreads());

@@ -6,6 +6,8 @@
 
 namespace foodtrack {
 
+Provenance Describe(const Stages& stages, const MeasureOptions& options);
+
 /// Takes stages and options that were checked.
 std::unique_ptr<Pipeline::Run> StartRun(const Stages& stages, const MeasureOptions& options);
 

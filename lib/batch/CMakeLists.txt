@@ -1,0 +1,1 @@
+foodtrack_module(batch foodtrack_pipeline foodtrack_io foodtrack_models)

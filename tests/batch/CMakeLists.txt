@@ -1,0 +1,1 @@
+foodtrack_test(batch FoodTrack::foodtrack fmt::fmt)
