@@ -2,114 +2,166 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
+#include <span>
 #include <vector>
 
-#include "view/grip.h"
-#include "view/pixels.h"
+#include "scale/hand_sighting.h"
 #include "view/sight_lines.h"
 #include "view/statistics.h"
 
 namespace foodtrack {
 namespace {
 
-// `FingerChain` of the landmark network's joints, over the hand's true length. Fitted on rendered
-// hands, which all come from one model; the sigma is its scatter between clips.
-constexpr double kChainPerHandLength = 0.71;
-constexpr double kChainSigma = 0.02;
-// Where the food hardly turns during any grip, the fingertips are taken to be as far as its centre.
-constexpr double kContactSigma = 0.08;
+constexpr std::size_t kMinSightings = 5;
+constexpr double kHalfWindowS = 1.25;  // About one turn of the wrist in all.
+constexpr int kRobustRounds = 5;
+constexpr double kUsualMiss = 0.035;  // Of the hand's length: under half a finger's width.
 
-constexpr double kGripWindowS = 1.5;
-constexpr double kMinSpread = 0.07;  // Lines of sight over about 55 degrees.
-constexpr double kMaxMiss = 0.2;     // Of the chain: beyond it the grip has changed.
-constexpr std::size_t kMinGrips = 5;
-constexpr double kGripsPerIndependentOne = 8;
+// Standard deviations of the logarithm of a length.
+constexpr double kGripSigma = 0.015;      // Of a perfect grip, since landmarks are not bones.
+constexpr double kSigmaPerMiss = 0.5;     // Times the miss, over the turn's spread in radians.
+constexpr double kHiddenSigma = 0.1;      // If the food hid every joint.
+constexpr double kContactSigma = 0.08;    // The network's own depths are rough.
+constexpr double kSameViewsSigma = 0.01;  // What more grips in one clip do not average out.
 
-using Joints = Eigen::Matrix<double, 3, Hand::kJoints>;
-
-struct Grip {
-  int hand_id = 0;
-  double time_s = 0;
-  Rigid3d cam_from_object;
-  Joints joints;  // In the camera's frame, for a wrist at z = 1.
+struct Reading {
+  double log_length = 0;
+  double sigma = 0;
+  double count = 1;  // Under 1 if it shares its sightings with other readings.
 };
 
-// The mean length from the wrist to a fingertip, along the bones of the four fingers.
-double FingerChain(const Joints& joints) {
-  double length = 0;
-  for (int knuckle = 5; knuckle < Hand::kJoints; knuckle += 4) {
-    length += (joints.col(knuckle) - joints.col(0)).norm();
-    for (int i = knuckle; i < knuckle + 3; ++i) {
-      length += (joints.col(i + 1) - joints.col(i)).norm();
-    }
-  }
-  return length / 4;
-}
-
-std::vector<Grip> FindGrips(const Trajectory& trajectory) {
-  std::vector<Grip> grips;
-  for (const auto& [frame, cam_from_object] : trajectory.keyframes) {
-    if (!cam_from_object || !frame.hands || !frame.mask) continue;
-    for (const Hand& hand : *frame.hands) {
-      if (!Grips(hand, frame)) continue;
-      grips.push_back(
-          {hand.id, frame.time_s, *cam_from_object, JointsInCamera(hand, frame.camera)});
-    }
-  }
-  return grips;
-}
-
-// A gripping hand stands still in the food's frame, so its joints can be triangulated there. Hidden
-// joints come out poorly one by one, so only their mean is used: it gives the hand's distance, and
-// the network gives its shape.
-std::optional<double> ChainByTriangulation(const Grip& grip, const std::vector<Grip>& grips) {
-  Eigen::Vector3d centre = Eigen::Vector3d::Zero();
-  double miss = 0;
-  for (int joint = 0; joint < Hand::kJoints; ++joint) {
-    SightLines lines;
-    for (const Grip& other : grips) {
-      if (other.hand_id != grip.hand_id || std::abs(other.time_s - grip.time_s) > kGripWindowS) {
-        continue;
-      }
-      lines.Add(other.cam_from_object, other.joints.col(joint));
-    }
-    if (lines.Spread() < kMinSpread) return std::nullopt;
-    centre += lines.Meeting() / Hand::kJoints;
-    miss += lines.Miss() / Hand::kJoints;
-  }
-  const double chain =
-      FingerChain(grip.joints) * (grip.cam_from_object * centre).z() / grip.joints.row(2).mean();
-  return miss < kMaxMiss * chain ? std::optional(chain) : std::nullopt;
-}
-
-double ChainByContact(const Grip& grip, const Eigen::Vector3d& food_centre) {
-  const double tips_depth = grip.joints(2, Eigen::seq(4, Hand::kJoints - 1, 4)).mean();
-  return FingerChain(grip.joints) * (grip.cam_from_object * food_centre).z() / tips_depth;
-}
-
-Length Summarise(std::vector<double> chains, double method_sigma) {
-  for (double& chain : chains) chain = std::log(chain);
+// Each frame alone gives a rough length: the network gives the hand's shape, and the food that it
+// touches gives its distance. This needs no firm grip and no turn.
+Reading ReadByContact(std::span<const HandSighting> sightings) {
+  constexpr double kSightingsPerIndependentOne = 8;
+  std::vector<double> logs;
+  for (const HandSighting& sighting : sightings)
+    logs.push_back(std::log(sighting.length_by_contact));
   const double scatter =
-      RobustSigma(chains) / std::sqrt(1 + chains.size() / kGripsPerIndependentOne);
-  return {std::exp(Median(chains)) / kChainPerHandLength, std::hypot(method_sigma, scatter)};
+      RobustSigma(logs) / std::sqrt(1 + logs.size() / kSightingsPerIndependentOne);
+  return {Median(logs), std::hypot(kContactSigma, scatter)};
+}
+
+struct Meeting {
+  Eigen::Vector3d point;
+  double miss = 0;  // The median distance from it to the lines of sight.
+  double spread =
+      0;  // About the variance of the directions of those that agree, in square radians.
+};
+
+// Lines that miss by much more than `usual_miss` hardly count.
+Meeting Triangulate(std::span<const HandSighting> window, int joint, double usual_miss) {
+  Meeting meeting;
+  std::vector<double> misses(window.size());
+  for (int round = 0; round < kRobustRounds; ++round) {
+    SightLines lines;
+    for (std::size_t i = 0; i < window.size(); ++i) {
+      lines.Add(window[i].cam_from_object, window[i].sights.col(joint),
+                1 / (1 + std::pow(misses[i] / usual_miss, 2)));
+    }
+    meeting = {.point = lines.Meeting(), .spread = lines.Spread()};
+    for (std::size_t i = 0; i < window.size(); ++i) {
+      misses[i] =
+          (window[i].cam_from_object * meeting.point).cross(window[i].sights.col(joint)).norm();
+    }
+  }
+  meeting.miss = Median(std::move(misses));
+  return meeting;
+}
+
+// A hand that keeps its grip stands still in the food's frame, so its joints can be triangulated
+// there. A grip that slips, or a hand that only passes by, shows in lines that miss each other.
+std::optional<Reading> ReadGrip(std::span<const HandSighting> window, double rough_length) {
+  constexpr double kMinSpread = 0.02;  // An even turn by 30 degrees.
+  if (window.size() < kMinSightings) return std::nullopt;
+  Joints joints;
+  PerJoint misses;
+  PerJoint spreads;
+  for (int i = 0; i < Hand::kJoints; ++i) {
+    const Meeting meeting = Triangulate(window, i, kUsualMiss * rough_length);
+    joints.col(i) = meeting.point;
+    misses[i] = meeting.miss / rough_length;
+    spreads[i] = meeting.spread;
+  }
+  const double spread = MeanOverDigits(spreads);
+  const double log_length = std::log(HandLength(joints));
+  if (!(spread >= kMinSpread) || !std::isfinite(log_length)) return std::nullopt;
+  double hidden = 0;
+  for (const HandSighting& sighting : window) hidden += sighting.hidden / window.size();
+  return Reading{log_length,
+                 std::hypot(kGripSigma, kHiddenSigma * hidden,
+                            kSigmaPerMiss * MeanOverDigits(misses) / std::sqrt(spread)),
+                 1.0 / window.size()};
+}
+
+// Nobody says where one grip ends, so every sighting is tried as the middle of one.
+std::vector<Reading> ReadGrips(std::span<const HandSighting> sightings, double rough_length) {
+  std::vector<Reading> readings;
+  for (const HandSighting& middle : sightings) {
+    std::vector<HandSighting> window;
+    std::ranges::copy_if(sightings, std::back_inserter(window), [&](const HandSighting& other) {
+      return other.hand_id == middle.hand_id &&
+             std::abs(other.time_s - middle.time_s) <= kHalfWindowS;
+    });
+    if (const auto reading = ReadGrip(window, rough_length)) readings.push_back(*reading);
+  }
+  return readings;
+}
+
+double WeightOf(const Reading& reading) { return reading.count / std::pow(reading.sigma, 2); }
+
+double WeightedMedian(std::vector<Reading> readings) {
+  std::ranges::sort(readings, {}, &Reading::log_length);
+  double excess = 0;
+  for (const Reading& reading : readings) excess += WeightOf(reading);
+  for (const Reading& reading : readings) {
+    excess -= 2 * WeightOf(reading);
+    if (excess <= 0) return reading.log_length;
+  }
+  return readings.back().log_length;
+}
+
+// A mean in which stray readings count little. Its doubt grows if the readings scatter more than
+// their own doubts allow.
+Reading Combine(const std::vector<Reading>& readings) {
+  constexpr double kStraySigmas = 2.5;
+  double mean = WeightedMedian(readings);
+  double sigma = 0;
+  for (int round = 0; round < kRobustRounds; ++round) {
+    double total = 0;
+    double shift = 0;
+    double squared_gaps = 0;
+    for (const Reading& reading : readings) {
+      const double gap = (reading.log_length - mean) / reading.sigma;
+      const double weight = WeightOf(reading) / (1 + std::pow(gap / kStraySigmas, 2));
+      total += weight;
+      shift += weight * gap * reading.sigma;
+      squared_gaps += weight * gap * gap;
+    }
+    mean += shift / total;
+    sigma = std::sqrt(std::max(1.0, squared_gaps / total) / total);
+  }
+  return {mean, sigma};
+}
+
+// With only two readings neither can be called stray, so a gap between them widens the doubt.
+Reading Reconcile(const Reading& a, const Reading& b) {
+  const double gap = b.log_length - a.log_length;
+  const double gap_sigma = std::hypot(a.sigma, b.sigma);
+  return {a.log_length + gap * std::pow(a.sigma / gap_sigma, 2),
+          a.sigma * b.sigma / gap_sigma * std::max(1.0, std::abs(gap) / gap_sigma)};
 }
 
 }  // namespace
 
 std::optional<Length> MeasureHand(const Trajectory& trajectory, const Mesh& mesh) {
-  const std::vector<Grip> grips = FindGrips(trajectory);
-  if (grips.size() < kMinGrips) return std::nullopt;
-  std::vector<double> chains;
-  for (const Grip& grip : grips) {
-    if (const auto chain = ChainByTriangulation(grip, grips)) chains.push_back(*chain);
-  }
-  if (chains.size() >= kMinGrips) return Summarise(chains, kChainSigma);
-
-  Eigen::AlignedBox3d box;
-  for (const Eigen::Vector3d& vertex : mesh.vertices) box.extend(vertex);
-  chains.clear();
-  for (const Grip& grip : grips) chains.push_back(ChainByContact(grip, box.center()));
-  return Summarise(chains, kContactSigma);
+  const std::vector<HandSighting> sightings = FindGrippingHands(trajectory, mesh);
+  if (sightings.size() < kMinSightings) return std::nullopt;
+  const Reading by_contact = ReadByContact(sightings);
+  const std::vector<Reading> grips = ReadGrips(sightings, std::exp(by_contact.log_length));
+  const Reading reading = grips.empty() ? by_contact : Reconcile(Combine(grips), by_contact);
+  return Length{std::exp(reading.log_length), std::hypot(reading.sigma, kSameViewsSigma)};
 }
 
 }  // namespace foodtrack

@@ -88,6 +88,52 @@ TEST(Scaler, DoubtsAHandMoreThatHardlyTurns) {
   EXPECT_GT(scale.sigma, 1.5 * Estimate(WithoutDepth(Held(187)), known)->sigma);
 }
 
+/// Changes each keyframe's first hand, given its time.
+template <typename Change>
+Clip WithChangedHand(Clip clip, const Change& change) {
+  for (Keyframe& keyframe : clip) change(keyframe.frame.hands->at(0), keyframe.frame.time_s);
+  return clip;
+}
+
+TEST(Scaler, ReadsATurningHandInSpiteOfTheNetworksFlatDepths) {
+  const Clip clip = WithChangedHand(WithoutDepth(Held(187)), [](Hand& hand, double) {
+    for (Eigen::Vector3f& joint : hand.joints_px) joint.z() /= 2;
+  });
+  EXPECT_NEAR(ErrorOf(Estimate(clip, {.hand_length_mm = 187}).value()), 0, 0.01);
+}
+
+TEST(Scaler, PassesOverAHandThatOnlyHoversByTheFood) {
+  Clip clip = WithoutDepth(Held(187));
+  Hand hovering = clip.front().frame.hands->at(0);
+  hovering.id = 1;
+  const Eigen::Vector3f tip = hovering.joints_px[8];
+  for (Eigen::Vector3f& joint : hovering.joints_px) joint = tip + 0.7F * (joint - tip);
+  for (Keyframe& keyframe : std::span(clip).first(7)) keyframe.frame.hands->push_back(hovering);
+  EXPECT_NEAR(ErrorOf(Estimate(clip, {.hand_length_mm = 187}).value()), 0, 0.015);
+}
+
+TEST(Scaler, DoubtsAGripThatSlips) {
+  const KnownSizes known{.hand_profile = HandProfile{187, 0.005, 1}};
+  const Clip firm = WithoutDepth(Held(187));
+  const Clip loose = WithChangedHand(firm, [](Hand& hand, double time_s) {
+    const float palm_px = (hand.joints_px[9] - hand.joints_px[0]).norm();
+    for (Eigen::Vector3f& joint : hand.joints_px)
+      joint.y() += 0.15 * palm_px * std::sin(6 * time_s);
+  });
+  const Scale scale = Estimate(loose, known).value();
+  EXPECT_LT(std::abs(ErrorOf(scale)), 1.96 * scale.sigma);
+  EXPECT_GT(scale.sigma, 1.5 * Estimate(firm, known)->sigma);
+}
+
+TEST(Scaler, DoubtsGripsThatDisagree) {
+  const KnownSizes known{.hand_profile = HandProfile{187, 0.005, 1}};
+  const auto with_second_hand = [&](double length_mm) {
+    const Clip second = WithChangedHand(Held(length_mm), [](Hand& hand, double) { hand.id = 1; });
+    return Estimate(WithoutDepth(Then(Held(187), second)), known).value();
+  };
+  EXPECT_GT(with_second_hand(160).sigma, 1.5 * with_second_hand(187).sigma);
+}
+
 TEST(Scaler, FusesEverySource) {
   const Scale scale = Estimate(Held(187), {.length_mm = 100}).value();
   const auto from = [](const char* source) { return Field(&ScaleEvidence::source, source); };

@@ -77,8 +77,9 @@ void Draw(const Solid& solid, Label label, const Albedo& albedo, Keyframe& keyfr
 
 // The fingers run along y to tips at the solid's waist, the thumb opposite the others.
 Joints Grip(const Solid& solid, double hand_length_m) {
-  // The landmark network's bones from the wrist to a fingertip add up to 0.71 of a hand's length.
-  const double finger_m = 0.3 * hand_length_m;
+  // The landmark network's bones from the wrist to a fingertip add up to 0.653 of a hand's length,
+  // in a mean in which the thumb counts twice as much as the four fingers together.
+  const double finger_m = 0.243 * hand_length_m;
   const double palm_m = 0.41 * hand_length_m;
   constexpr std::array kAzimuthsRad = {-1.57, 0.8, 1.3, 1.8, 2.3};
   Joints joints;
@@ -90,7 +91,7 @@ Joints Grip(const Solid& solid, double hand_length_m) {
     for (int i = 0; i < 4; ++i) {
       joints[4 * finger + 4 - i] = tip + Eigen::Vector3d(0, finger_m * i / 3, 0);
     }
-    if (finger > 0) spread_squared += tip.squaredNorm() / 4;
+    spread_squared += tip.squaredNorm() * (finger == 0 ? 8 : 1) / 12;
   }
   joints[0] = {0, finger_m + std::sqrt(palm_m * palm_m - spread_squared), 0};
   return joints;

@@ -69,7 +69,9 @@ TEST(SightLines, MeetAtThePointThatTheySee) {
     lines.Add(*keyframe.cam_from_object, *keyframe.cam_from_object * point);
   }
   EXPECT_LT((lines.Meeting() - point).norm(), 1e-9);
-  EXPECT_LT(lines.Miss(), 1e-6);
+
+  lines.Add(*Render({}, 0).cam_from_object, {0.3, 0, 1}, 1e-6);
+  EXPECT_LT((lines.Meeting() - point).norm(), 1e-6);
 }
 
 TEST(Grips, TellsAHoldingHandFromOneBesideTheFood) {
