@@ -1,7 +1,9 @@
 cmake_minimum_required(VERSION 3.28)
 project(FoodTrack VERSION 0.1.0 LANGUAGES C CXX)
 
-option(FOODTRACK_BUILD_TESTS "Build the tests" ON)
+include(CMakeDependentOption)
+option(FOODTRACK_WITH_CGAL "Repair open and crossing meshes with CGAL, which is GPL" ON)
+cmake_dependent_option(FOODTRACK_BUILD_TESTS "Build the tests" ON FOODTRACK_WITH_CGAL OFF)
 option(FOODTRACK_WERROR "Treat compiler warnings as errors" OFF)
 
 set(CMAKE_CXX_STANDARD 20)

@@ -10,8 +10,10 @@ find_package(Threads REQUIRED)
 # The runtime that libtorch and OpenCV use, without the flag that would make Eigen parallel too.
 find_library(OPENMP_LIBRARY gomp REQUIRED)
 
-set(CGAL_DO_NOT_WARN_ABOUT_CMAKE_BUILD_TYPE ON)
-find_package(CGAL REQUIRED)
+if(FOODTRACK_WITH_CGAL)
+  set(CGAL_DO_NOT_WARN_ABOUT_CMAKE_BUILD_TYPE ON)
+  find_package(CGAL REQUIRED)
+endif()
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(FFmpeg REQUIRED IMPORTED_TARGET libavformat libavcodec libavutil libswscale)

@@ -53,9 +53,13 @@ struct RepairResult {
   RepairReport report;
 };
 
+/// Throws `ErrorCode::kBadInput` if there are no triangles, an index is out of range or a
+/// coordinate is not finite.
+FOODTRACK_EXPORT void ValidateMesh(const Mesh& mesh);
+
 /// Turns any triangle soup into a solid and takes its volume. Overlapping parts count once. A mesh
-/// that is a solid already comes back unchanged. Throws `ErrorCode::kBadInput` if there are no
-/// triangles, an index is out of range or a coordinate is not finite. Thread-safe.
+/// that is a solid already comes back unchanged. A build without CGAL refuses any other. Throws as
+/// `ValidateMesh` does. Thread-safe.
 FOODTRACK_EXPORT RepairResult RepairMesh(const Mesh& mesh);
 
 /// The volume of a mesh whose unit is that many metres. Absent if it was refused.

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "core/fail.h"
+#include "foodtrack/mesh_repair.h"
 
 namespace foodtrack {
 

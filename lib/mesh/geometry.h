@@ -38,7 +38,4 @@ double Size(const Mesh& mesh);
 /// Keeps the order of the others.
 void RemoveUnusedVertices(Mesh& mesh);
 
-/// Throws `ErrorCode::kBadInput` unless the functions above can be used on it.
-void ValidateMesh(const Mesh& mesh);
-
 }  // namespace foodtrack

@@ -8,6 +8,7 @@
 
 #include "core/fail.h"
 #include "foodtrack/mesh_io.h"
+#include "foodtrack/mesh_repair.h"
 #include "io/read_file.h"
 #include "mesh/clean.h"
 #include "mesh/file_audit.h"

@@ -9,6 +9,7 @@
 #include "core/fail.h"
 #include "core/write_file.h"
 #include "foodtrack/mesh_io.h"
+#include "foodtrack/mesh_repair.h"
 #include "mesh/file_format.h"
 #include "mesh/geometry.h"
 #include "mesh/srgb.h"
