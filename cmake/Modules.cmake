@@ -31,6 +31,16 @@ function(foodtrack_test name)
   set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES ${PROJECT_SOURCE_DIR}/tests/heavy.cmake)
 endfunction()
 
+# Runs a Python unittest module of the current folder, with the build's compilers and the further
+# NAME=VALUE in its environment. Such a test builds programs without sanitizers, so it is "heavy".
+function(foodtrack_script_test name module)
+  find_package(Python3 REQUIRED COMPONENTS Interpreter)
+  add_test(NAME ${name} COMMAND Python3::Interpreter -B -m unittest -v ${module}
+           WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+  set_tests_properties(${name} PROPERTIES LABELS heavy
+                                          ENVIRONMENT "CC=${CMAKE_C_COMPILER};CXX=${CMAKE_CXX_COMPILER};${ARGN}")
+endfunction()
+
 function(foodtrack_add_subfolders)
   file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)
   foreach(list IN LISTS lists)

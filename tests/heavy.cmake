@@ -2,7 +2,6 @@
 # along paths that quicker tests also take, so the run under sanitizers leaves them out.
 set(heavy
     "^CommandLine.DemoMeasures"
-    "^Agreement[.]"
     "^GeometricPipeline.Measures(FromColour|TheShapeBefore)"
     "^PoseTracker.(FollowsAWholeTurn|GivesTheSamePoses|BridgesAJump)"
     "^RealMeshes.*(truck|bunny|camel|poisson)"

@@ -6,7 +6,7 @@
 
 int main(int argc, char** argv) try {
   if (argc != 2) {
-    std::cerr << "Usage: measure_example RECORDING\n";
+    std::cerr << "Usage: cpp_measure RECORDING\n";
     return 2;
   }
   const foodtrack::Pipeline pipeline(foodtrack::DefaultStages());

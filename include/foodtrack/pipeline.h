@@ -22,6 +22,9 @@
 
 namespace foodtrack {
 
+static_assert(alignof(Rigid3d) == 16,
+              "Eigen's layout differs from the library's: define EIGEN_MAX_ALIGN_BYTES=16");
+
 /// The stages, in the order that data flows through them. Any may be replaced.
 struct Stages {
   std::shared_ptr<const HandDetector> hand_detector;    ///< Optional.

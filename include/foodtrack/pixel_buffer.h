@@ -8,6 +8,9 @@
 
 namespace foodtrack {
 
+/// The most that a picture may have: twice those of 8K video.
+constexpr std::int64_t kMaxPixels = std::int64_t{8192} * 8192;
+
 /// Eight bits to a sample, named in the order of their bytes in memory. Alpha is ignored.
 enum class PixelFormat {
   kRgb,
@@ -41,7 +44,7 @@ struct PixelBuffer {
 };
 
 /// A copy that owns its pixels. Reads no byte past the end of a row. Throws `ErrorCode::kBadInput`
-/// for a missing plane, a stride shorter than a row, or more than 8192 x 8192 pixels. Thread-safe.
+/// for a missing plane, a stride shorter than a row, or more than `kMaxPixels`. Thread-safe.
 FOODTRACK_EXPORT RgbImage ToRgb(const PixelBuffer& buffer);
 
 }  // namespace foodtrack

@@ -4,6 +4,7 @@
 #include <mutex>
 
 #include "core/fail.h"
+#include "foodtrack/pixel_buffer.h"
 
 namespace foodtrack::ffmpeg {
 

@@ -6,14 +6,11 @@ extern "C" {
 #include <libswscale/swscale.h>
 }
 
-#include <cstdint>
 #include <filesystem>
 #include <memory>
 #include <string_view>
 
 namespace foodtrack::ffmpeg {
-
-constexpr std::int64_t kMaxPixels = std::int64_t{8192} * 8192;  // Twice 8K video.
 
 struct Free {
   void operator()(AVFormatContext* format) const { avformat_close_input(&format); }

@@ -52,10 +52,10 @@ ffmpeg::Owned<AVFrame> NewPicture(AVPixelFormat format, int width, int height) {
 ffmpeg::Owned<AVFrame> PaddedCopy(const PixelBuffer& buffer) {
   const AVPixelFormat format = LookUp(kFormats, buffer.format, "format");
   const int width = buffer.width, height = buffer.height;
-  if (width <= 0 || height <= 0 || std::int64_t{width} * height > ffmpeg::kMaxPixels ||
+  if (width <= 0 || height <= 0 || std::int64_t{width} * height > kMaxPixels ||
       av_image_check_size(width, height, 0, nullptr) < 0) {
     Fail(ErrorCode::kBadInput, "the picture is {}x{}, but must have from 1 to {} pixels", width,
-         height, ffmpeg::kMaxPixels);
+         height, kMaxPixels);
   }
   CheckPlane("data", buffer.data, buffer.stride, av_image_get_linesize(format, width, 0));
   auto picture = NewPicture(format, width, height);
