@@ -30,10 +30,20 @@ dependencies:
   - pybind11 3.*
   - python 3.12.*
   - pip
+  # The Python package and its examples
+  - scikit-build-core >=1
+  - numpy
+  - pillow
+  - tqdm
+  - trimesh
+  - distributed
+  - ipykernel
   # Tests and linters
   - gtest
   - gmock
   - cpp-httplib
+  - pytest
+  - nbclient
   - clang-format 22.*
   - clang-tools 22.*
   - clang-22 # The compiler's own headers, such as stddef.h, without which clang-tidy cannot parse.

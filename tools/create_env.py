@@ -39,14 +39,14 @@ def make_importable(requirements: list[str], scratch: Path) -> None:
     importlib.invalidate_caches()
 
 
-async def create(description: Path, prefix: Path) -> None:
+async def create(description: Path, prefix: Path, more: list[str]) -> None:
     import yaml
     from rattler import VirtualPackage, install, solve
 
     wanted = yaml.safe_load(description.read_text(encoding="utf-8"))
     records = await solve(
         wanted["channels"],
-        wanted["dependencies"],
+        wanted["dependencies"] + more,
         virtual_packages=VirtualPackage.detect(),
     )
     await install(records, target_prefix=prefix, show_progress=sys.stderr.isatty())
@@ -56,11 +56,16 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("description", type=Path, help="environment.yml")
     parser.add_argument("prefix", type=Path, help="the environment's folder")
+    parser.add_argument("more", nargs="*", help="further packages")
     arguments = parser.parse_args()
     try:
         with tempfile.TemporaryDirectory() as scratch:
             make_importable(REQUIREMENTS, Path(scratch))
-            asyncio.run(create(arguments.description, arguments.prefix.absolute()))
+            asyncio.run(
+                create(
+                    arguments.description, arguments.prefix.absolute(), arguments.more
+                )
+            )
     except KeyboardInterrupt:
         sys.exit("Interrupted. Run the same command again to set up.")
     except Exception as error:  # py-rattler's errors share no narrower base.

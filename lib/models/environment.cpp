@@ -8,6 +8,7 @@
 #include <initializer_list>
 
 #include "core/fail.h"
+#include "models/installed.h"
 
 namespace foodtrack {
 namespace {
@@ -55,7 +56,11 @@ bool HubIsOffline() {
 }
 
 std::optional<std::string> CertificateBundle() {
-  return FirstSet({"SSL_CERT_FILE", "CURL_CA_BUNDLE", "REQUESTS_CA_BUNDLE"});
+  if (auto chosen = FirstSet({"SSL_CERT_FILE", "CURL_CA_BUNDLE", "REQUESTS_CA_BUNDLE"})) {
+    return chosen;
+  }
+  const fs::path carried = InstalledModelsFolder() / "cacert.pem";
+  return fs::exists(carried) ? std::optional(carried.string()) : std::nullopt;
 }
 
 }  // namespace foodtrack

@@ -15,6 +15,7 @@ std::string HubEndpoint();
 bool HubIsOffline();
 
 /// The certificates that the user trusts in place of libcurl's own, as behind a company's proxy.
+/// Otherwise any that were installed with us: a wheel's libcurl has left its own behind.
 std::optional<std::string> CertificateBundle();
 
 }  // namespace foodtrack

@@ -1,0 +1,3 @@
+from _foodtrack_command import main
+
+main()
