@@ -9,6 +9,7 @@ import argparse
 import pickle
 from pathlib import Path
 
+import dask.config
 import foodtrack
 from distributed import Client, as_completed
 
@@ -25,6 +26,10 @@ def measure(
 def connect(scheduler: str | None) -> Client:
     if scheduler:
         return Client(scheduler)
+    # Dask's default makes malloc hand memory back at once, which doubles a measurement's time.
+    dask.config.set(
+        {"distributed.nanny.pre-spawn-environ.MALLOC_TRIM_THRESHOLD_": None}
+    )
     client = Client(
         n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
     )

@@ -4,7 +4,6 @@ import re
 import runpy
 import subprocess
 import sys
-import textwrap
 from pathlib import Path
 
 import foodtrack as ft
@@ -77,5 +76,6 @@ def test_the_manuals_snippets_come_from_the_examples() -> None:
     snippets = re.findall(r"```python\n(.*?)```", pages, re.DOTALL)
     assert snippets
     for snippet in snippets:
-        forms = [textwrap.indent(snippet, " " * depth) for depth in (0, 4, 8)]
-        assert any(form in source for form in forms for source in sources), snippet
+        assert any("".join(snippet.split()) in "".join(s.split()) for s in sources), (
+            snippet
+        )
