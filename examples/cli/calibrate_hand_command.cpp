@@ -14,6 +14,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr double kRoughSigma = 0.04;  // Beyond it, a tape measure does as well.
+
 struct Calibration {
   Measurement measurement;
   fs::path output = "hand-profile.json";
@@ -76,6 +78,10 @@ ExitStatus RunCalibration(const Calibration& calibration) {
         "Hand       {:.0f} mm long, with a standard deviation of {:.1f}%\n"
         "Profile    {}; give it to measure as --hand-profile\n",
         profile->hand_length_mm, 100 * profile->sigma, calibration.output.string());
+    if (profile->sigma > kRoughSigma) {
+      std::cout << "Hint       This profile is rough. Turn the object with your wrist, in a firm "
+                   "grip, and keep your thumb and wrist in view.\n";
+    }
   } else {
     std::cout << fmt::format("No profile ({}): {}\n", ToString(result.status), result.message);
   }
