@@ -13,9 +13,7 @@ from safetensors.torch import save_file
 from transformers import Sam2VideoConfig, Sam2VideoInferenceSession, Sam2VideoModel
 
 MODEL = "facebook/sam2.1-hiera-tiny"
-SIZE = (
-    256  # Small, but large enough that windows of 14 tokens are both split and padded.
-)
+SIZE = 256
 SAMPLES = 512
 FRAMES = 3
 
@@ -48,6 +46,7 @@ def load_model() -> Sam2VideoModel:
     config.vision_config.backbone_feature_sizes = [
         [SIZE // stride] * 2 for stride in (4, 8, 16)
     ]
+    config.vision_config.backbone_config.window_size_per_stage = [8, 4, SIZE // 32, SIZE // 64]
     config.memory_attention_rope_feat_sizes = [SIZE // 16] * 2
     config.mask_decoder_config.dynamic_multimask_via_stability = False
     return Sam2VideoModel.from_pretrained(MODEL, config=config).eval()

@@ -11,9 +11,9 @@ namespace foodtrack::nn {
 namespace {
 
 std::int64_t CheckedSize(std::int64_t image_size) {
-  if (image_size <= 0 || image_size % 32 != 0) {
+  if (image_size <= 0 || image_size % 64 != 0) {
     throw Error(ErrorCode::kBadInput,
-                std::format("SAM 2's input size must be a multiple of 32, not {}", image_size));
+                std::format("SAM 2's input size must be a multiple of 64, not {}", image_size));
   }
   return image_size;
 }

@@ -15,8 +15,10 @@ namespace foodtrack::nn {
 /// and thread-safe: the caller keeps the memories, and chooses which to recall.
 class Sam2 {
  public:
-  /// `image_size` is the side S of its square input, a multiple of 32. It was trained at 1024.
+  /// `image_size` is the side S of its square input, a multiple of 64. It was trained at 1024.
   Sam2(const Weights& weights, std::int64_t image_size);
+
+  std::int64_t image_size() const { return image_size_; }
 
   /// `rgb` is [S, S, 3] bytes.
   Sam2Features Encode(const at::Tensor& rgb) const;
@@ -25,7 +27,7 @@ class Sam2 {
   Sam2Masks Segment(const Sam2Features& features, const Sam2Prompt& prompt,
                     const at::Tensor& rough_logits = {}) const;
 
-  /// Masks of the object that `past` remembers.
+  /// Masks of the object that `past` remembers. Memories made at another size are resampled.
   Sam2Masks Track(const Sam2Features& features, std::span<const Sam2Recollection> past) const;
 
   /// The memory of an object that is in sight, from one mask's logits and its token. The memory of

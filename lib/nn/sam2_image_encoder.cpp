@@ -1,7 +1,7 @@
 #include "nn/sam2_image_encoder.h"
 
 #include <ATen/TensorOperators.h>
-#include <ATen/ops/constant_pad_nd.h>
+
 #include <ATen/ops/maximum.h>
 #include <ATen/ops/tensor.h>
 #include <ATen/ops/upsample_bicubic2d.h>
@@ -16,7 +16,9 @@ struct Stage {
   std::int64_t width;
   std::int64_t window;
 };
-constexpr std::array<Stage, 4> kStages = {{{1, 96, 8}, {2, 192, 4}, {7, 384, 14}, {2, 768, 7}}};
+// The last two stages were trained with windows of 14 and 7 tokens, on an image of 64 and 32. On a
+// small image those would be mostly padding, so there a window of 0 stands for a quarter of it.
+constexpr std::array<Stage, 4> kStages = {{{1, 96, 8}, {2, 192, 4}, {7, 384, 0}, {2, 768, 0}}};
 constexpr std::int64_t kHeadWidth = 96;
 constexpr double kNormEpsilon = 1e-6;
 
@@ -27,23 +29,15 @@ at::Tensor MaxPool2x(const at::Tensor& x) {
   return at::maximum(rows.slice(2, 0, {}, 2), rows.slice(2, 1, {}, 2));
 }
 
-/// [1, S, S, C] to [windows, window, window, C], padded with zeros.
+/// [1, S, S, C] to [windows, window, window, C].
 at::Tensor ToWindows(const at::Tensor& x, std::int64_t window) {
-  const std::int64_t count = (x.size(1) + window - 1) / window;
-  const std::int64_t padding = count * window - x.size(1);
-  const at::Tensor padded =
-      padding > 0 ? at::constant_pad_nd(x, {0, 0, 0, padding, 0, padding}) : x;
-  return padded.reshape({count, window, count, window, -1}).transpose(1, 2).flatten(0, 1);
+  const std::int64_t count = x.size(1) / window;
+  return x.reshape({count, window, count, window, -1}).transpose(1, 2).flatten(0, 1);
 }
 
 at::Tensor FromWindows(const at::Tensor& windows, std::int64_t side) {
-  const std::int64_t window = windows.size(1);
-  const std::int64_t count = (side + window - 1) / window;
-  return windows.unflatten(0, {count, count})
-      .transpose(1, 2)
-      .reshape({1, count * window, count * window, -1})
-      .slice(1, 0, side)
-      .slice(2, 0, side);
+  const std::int64_t count = side / windows.size(1);
+  return windows.unflatten(0, {count, count}).transpose(1, 2).reshape({1, side, side, -1});
 }
 
 /// A smooth pattern stretched over the image, plus one that repeats in every window.
@@ -103,13 +97,16 @@ Sam2ImageEncoder::Sam2ImageEncoder(const Weights& model, std::int64_t image_size
       positions_(Positions(model / "vision_encoder.backbone", image_size / 4)) {
   int index = 0;
   const Stage* previous = kStages.data();
+  std::int64_t side = image_size / 4;
   for (const Stage& stage : kStages) {
     std::vector<Block>& blocks = stages_.emplace_back();
     for (int i = 0; i < stage.blocks; ++i, ++index) {
       // A stage's first block still sees the tokens and the windows of the stage before.
-      const std::int64_t window = AttendsGlobally(index) ? image_size / 16 : previous->window;
+      const std::int64_t local = previous->window > 0 ? previous->window : side / 2;
+      const std::int64_t window = AttendsGlobally(index) ? side : local;
       blocks.emplace_back(model / "vision_encoder.backbone.blocks" / index, previous->width,
                           stage.width, window);
+      if (previous != &stage) side /= 2;
       previous = &stage;
     }
   }

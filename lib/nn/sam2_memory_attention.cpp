@@ -7,10 +7,12 @@
 #include <ATen/ops/polar.h>
 #include <ATen/ops/pow.h>
 #include <ATen/ops/stack.h>
+#include <ATen/ops/upsample_bilinear2d.h>
 #include <ATen/ops/view_as_complex.h>
 #include <ATen/ops/view_as_real.h>
 
 #include <algorithm>
+#include <cmath>
 #include <numbers>
 
 #include "nn/sam2_image_encoder.h"
@@ -46,6 +48,17 @@ at::Tensor SinePositions(std::int64_t side, std::int64_t width) {
 at::Tensor Rotations(std::int64_t side) {
   const at::Tensor angles = at::arange(side, at::kFloat).outer(Frequencies(kWidth / 4));
   return OverGrid(at::polar(at::ones_like(angles), angles), /*rows_first=*/false);
+}
+
+/// [1, N, C] tokens on a square grid, as `count` on another.
+at::Tensor Resampled(const at::Tensor& tokens, std::int64_t count) {
+  if (tokens.size(1) == count) return tokens;
+  const std::int64_t from = std::lround(std::sqrt(tokens.size(1)));
+  const std::int64_t to = std::lround(std::sqrt(count));
+  const at::Tensor planes = tokens.transpose(1, 2).unflatten(2, {from, from});
+  return at::upsample_bilinear2d(planes, {to, to}, /*align_corners=*/false)
+      .flatten(2)
+      .transpose(1, 2);
 }
 
 }  // namespace
@@ -104,8 +117,8 @@ Sam2MemoryAttention::Bank Sam2MemoryAttention::Gather(
   std::vector<at::Tensor> values;
   for (const auto& [memory, age, is_prompted] : past) {
     const int code = is_prompted ? kOldestMemory : std::min(age, kOldestMemory) - 1;
-    values.push_back(memory.tokens);
-    keys.push_back(memory.tokens + (memory_positions_ + memory_ages_[code]));
+    values.push_back(Resampled(memory.tokens, rotations_.size(0)));
+    keys.push_back(values.back() + (memory_positions_ + memory_ages_[code]));
   }
   for (const auto& [memory, age, is_prompted] : past) {
     const at::Tensor angles =

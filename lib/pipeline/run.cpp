@@ -52,7 +52,7 @@ class PipelineRun final : public Pipeline::Run {
   PipelineRun(Stages stages, MeasureOptions options, int threads)
       : stages_(std::move(stages)),
         options_(std::move(options)),
-        debug_(options_.debug_folder),
+        threads_(threads), debug_(options_.debug_folder),
         tracking_(threads > 1 ? 1 : 0),
         segmenting_(threads - 1),
         finding_hands_(threads > 1 || options_.live ? 1 : 0) {
@@ -126,8 +126,11 @@ class PipelineRun final : public Pipeline::Run {
 
   void Segment(Frame frame) {
     if (!segmenter_) return PassOnMasked({std::move(frame)});
-    PassOnMasked(
-        Timed(segment_timings_s_, "segment", [&] { return segmenter_->Push(std::move(frame)); }));
+    std::vector<Frame> masked =
+        Timed(segment_timings_s_, "segment", [&] { return segmenter_->Push(std::move(frame)); });
+    // While the food is sought the tracker has nothing to do, and lends its core.
+    segmenting_.UseThreads(masked.empty() ? threads_ : threads_ - 1);
+    PassOnMasked(std::move(masked));
   }
 
   void PassOnMasked(std::vector<Frame> frames) {
@@ -200,7 +203,8 @@ class PipelineRun final : public Pipeline::Run {
 
   Stages stages_;
   MeasureOptions options_;
-  DebugFolder debug_;
+  int threads_;
+ DebugFolder debug_;
   foodtrack::Guide guide_;
 
   // Each group belongs to one thread until the workers are drained. First the caller's.

@@ -14,27 +14,21 @@ namespace {
 constexpr std::size_t kMostJobs = 32;
 constexpr std::size_t kMostBytes = 120'000'000;
 
-// OpenMP keeps these settings for each thread, so the host's own are left alone.
-void LimitThisThread(int threads) {
-  at::get_num_threads();  // A thread's first call into libtorch would undo the next line.
-  omp_set_num_threads(threads);
-  // OpenCV names the size of its team itself, and can only be denied one.
-  if (threads == 1) omp_set_max_active_levels(0);
-}
+
 
 }  // namespace
 
-Worker::Worker(int threads) {
-  if (threads == 0) return;
+Worker::Worker(int threads) : is_inline_(threads == 0) {
+ if (is_inline_) return;
   thread_ = std::thread([this, threads] {
-    LimitThisThread(threads);
+    UseThreads(threads);
     const WithoutIpp without_ipp;
     Serve();
   });
 }
 
 Worker::~Worker() {
-  if (!thread_.joinable()) return;
+  if (is_inline_) return;
   {
     const std::scoped_lock lock(mutex_);
     is_stopping_ = true;
@@ -44,13 +38,22 @@ Worker::~Worker() {
 }
 
 void Worker::Post(std::size_t bytes, std::function<void()> job) {
-  if (!thread_.joinable()) return job();
+  if (is_inline_) return job();
   std::unique_lock lock(mutex_);
   changed_.wait(lock, [&] { return failure_ || !IsFull(); });
   RethrowFailure();
   jobs_.push_back({bytes, std::move(job)});
   bytes_ += bytes;
   changed_.notify_all();
+}
+
+// OpenMP keeps these settings for each thread, so the host's own are left alone.
+void Worker::UseThreads(int threads) const {
+  if (is_inline_) return;
+  at::get_num_threads();  // A thread's first call into libtorch would undo the next line.
+  omp_set_num_threads(threads);
+  // OpenCV names the size of its team itself, and can only be denied one.
+  omp_set_max_active_levels(threads > 1 ? 1 : 0);
 }
 
 bool Worker::HasRoom() const {

@@ -23,7 +23,9 @@ class Worker {
 
   /// Waits for room. `bytes` is the memory that the job holds until it is done.
   void Post(std::size_t bytes, std::function<void()> job);
-  bool HasRoom() const;
+  /// From within a job: changes the number that the constructor took, unless that was 0.
+ void UseThreads(int threads) const;
+ bool HasRoom() const;
   /// Waits until every job is done.
   void Drain();
 
@@ -37,7 +39,8 @@ class Worker {
   void Serve();
   void RethrowFailure() const;
 
-  mutable std::mutex mutex_;
+  bool is_inline_;
+ mutable std::mutex mutex_;
   std::condition_variable changed_;
   std::deque<Job> jobs_;  // The first stays until it is done.
   std::size_t bytes_ = 0;

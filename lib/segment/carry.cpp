@@ -16,7 +16,7 @@ constexpr float kMargin = 0.5F;
 
 Carried Carry(const LabelledImage& from, const cv::Mat3b& image) {
   const cv::Rect rect = Window::Around(from.food_box, kMargin, image.size()).rect;
-  const auto shrink = [](const cv::Mat1b& plane) { return Shrink(plane, {kSide, kSide}); };
+  const auto shrink = [](const cv::Mat& picture) { return Resized(picture, {kSide, kSide}); };
   const cv::Mat2f flow = DenseFlow(shrink(Grey(image(rect))), shrink(Grey(from.image(rect))));
   const auto carry = [&](const Region& region) { return PullBack(shrink(region), flow); };
   const auto enlarge = [&](const cv::Mat& small) {
@@ -31,7 +31,10 @@ Carried Carry(const LabelledImage& from, const cv::Mat3b& image) {
   carried.labels(rect).setTo(kHand, enlarge(carry(from.labels(rect) != kBackground)));
   carried.labels(rect).setTo(kFood, food);
   carried.food_box = cv::boundingRect(food) + rect.tl();
-  carried.travel = cv::mean(Speed(flow), small_food > 127)[0] * (1 + 2 * kMargin) / kSide;
+  const Region on_food = small_food > 127;
+  constexpr float kFoodSide = kSide / (1 + 2 * kMargin);
+  carried.travel = cv::mean(Speed(flow), on_food)[0] / kFoodSide;
+  carried.turn = cv::mean(Speed(flow - cv::mean(flow, on_food)), on_food)[0] / kFoodSide;
   return carried;
 }
 

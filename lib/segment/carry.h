@@ -15,6 +15,7 @@ struct Carried {
   cv::Mat1b labels;
   cv::Rect food_box;  ///< Empty if the food has gone.
   float travel = 0;   ///< How far the food's surface moved, as a share of the food's size.
+  float turn = 0;     ///< The part of `travel` that is not a shift of the whole.
 };
 
 /// Moves labels onto a neighbouring frame by optical flow: coarse, but far cheaper than the

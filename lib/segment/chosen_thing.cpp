@@ -12,12 +12,12 @@ namespace {
 cv::Point2f ToPoint(const Eigen::Vector2d& pixel) { return cv::Point2d(pixel.x(), pixel.y()); }
 
 /// One frame shows no motion.
-Grip StillGrip(const nn::Sam2& network, const Frame& frame, const Window& window) {
+Grip StillGrip(const Network& network, const Frame& frame, const Window& window) {
   const Region nothing = Region::zeros(frame.image.height(), frame.image.width());
   return {network, frame, window, {nothing, nothing}};
 }
 
-std::optional<Sighting> FindInBox(const nn::Sam2& network, const Frame& frame,
+std::optional<Sighting> FindInBox(const Network& network, const Frame& frame,
                                   const Target& target) {
   const cv::Size size(frame.image.width(), frame.image.height());
   const cv::Rect2f box = cv::Rect2f(ToPoint(target.box_px->min()), ToPoint(target.box_px->max())) &
@@ -70,7 +70,7 @@ void CheckTarget(const Target& target, cv::Size size) {
   }
 }
 
-std::optional<Sighting> FindChosenThing(const nn::Sam2& network, const Frame& frame,
+std::optional<Sighting> FindChosenThing(const Network& network, const Frame& frame,
                                         const Target& target) {
   const cv::Size size(frame.image.width(), frame.image.height());
   if (target.box_px) return FindInBox(network, frame, target);

@@ -11,7 +11,7 @@ namespace foodtrack::segment {
 void CheckTarget(const Target& target, cv::Size size);
 
 /// The object at the target's point or in its box, by one frame; nothing if no object is there.
-std::optional<Sighting> FindChosenThing(const nn::Sam2& network, const Frame& frame,
+std::optional<Sighting> FindChosenThing(const Network& network, const Frame& frame,
                                         const Target& target);
 
 }  // namespace foodtrack::segment

@@ -11,7 +11,11 @@ namespace foodtrack::segment {
 namespace {
 
 constexpr int kRecentMemories = 2;
-constexpr float kMostTravel = 0.45F;     // In sizes of the food; flow is not trusted further.
+constexpr float kMostTravel = 0.45F;  // In sizes of the food; flow is not trusted further.
+// The network is spared until the food has turned by about 7 degrees. Flow cannot see a bare food
+// turn, so time sets a limit too.
+constexpr float kLeastTurn = 0.018F;
+constexpr double kLongestCarryS = 0.55;
 constexpr float kSlowestShrink = 0.92F;  // For each keyframe.
 constexpr int kMostLooks = 3;            // For a food that runs out of its window.
 // A mask that the network doubts, or of a food that is a blur, is good only for tracking.
@@ -20,13 +24,18 @@ constexpr float kMostSharpTravel = 0.3F;  // From one frame to the next.
 constexpr int kGripGapCells = 3;
 constexpr int kLeastCells = 24;
 
+// After the coarse network was in doubt, so many fine masks must be clear before it is tried again.
+constexpr int kFineLooks = 2;
+
+bool IsClear(const Proposal& food) { return food.quality > 0.92F; }
+
 bool IsInSight(const Proposal& food) {
   return food.presence > 0 && food.quality > 0.5F && Area(food.region) >= kLeastCells;
 }
 
 }  // namespace
 
-Follower::Follower(const nn::Sam2& network, const Sighting& sighting, Frame& frame)
+Follower::Follower(const Network& network, const Sighting& sighting, Frame& frame)
     : network_(&network), memory_(sighting.view.Anchor(sighting.food)), hands_(sighting) {
   const auto& [view, food, hands] = sighting;
   frame.mask = Keep(frame, {view, food, hands_.Find(frame, view, food.region)});
@@ -44,10 +53,12 @@ std::optional<Mask> Follower::Step(const Frame& frame, bool is_keyframe) {
       box_ = carried.food_box;
       step_travel_ = carried.travel;
       travel_ += carried.travel;
+      turn_ += carried.turn;
     }
   }
-  if (is_keyframe || travel_ > kMostTravel) {
+  if ((is_keyframe && HasNewView(frame)) || travel_ > kMostTravel) {
     travel_ = 0;
+    turn_ = 0;
     if (const std::optional<Sighting> sighting = Find(frame)) {
       misses_ = 0;
       return Keep(frame, *sighting);
@@ -59,13 +70,19 @@ std::optional<Mask> Follower::Step(const Frame& frame, bool is_keyframe) {
   return Mask{AsImage<LabelImage>(last_->labels), /*is_interpolated=*/true};
 }
 
-std::optional<Sighting> Follower::Track(const cv::Mat3b& image) const {
+bool Follower::HasNewView(const Frame& frame) const {
+  return !last_ || was_rough_ || turn_ > kLeastTurn ||
+         std::abs(frame.time_s - last_sighting_->time_s) > kLongestCarryS;
+}
+
+std::optional<Sighting> Follower::Track(const cv::Mat3b& image, Detail detail) const {
   cv::Rect2f box = box_;
   for (int look = 0; look < kMostLooks; ++look) {
     const float longer = std::max(box.width, box.height);
     const float widening = misses_ > 0 || look > 0 ? 1.4F : 1;
     const float side = std::max(longer, size_px_) * (1 + 2 * kFoodMargin) * widening;
-    const View view(*network_, image, Window::Around(box, (side / longer - 1) / 2, image.size()));
+    const View view(*network_, image, Window::Around(box, (side / longer - 1) / 2, image.size()),
+                    detail);
     const Proposal food = view.Track(memory_);
     if (!IsInSight(food)) break;
     if (!view.window().Clips(food.region, image.size())) return Sighting{view, food};
@@ -74,12 +91,23 @@ std::optional<Sighting> Follower::Track(const cv::Mat3b& image) const {
   return std::nullopt;
 }
 
+std::optional<Sighting> Follower::TrackWithEnoughDetail(const cv::Mat3b& image) {
+  if (fine_looks_ == 0) {
+    std::optional<Sighting> sighting = Track(image, Detail::kCoarse);
+    if (sighting ? IsClear(sighting->food) : misses_ > 0) return sighting;
+    fine_looks_ = kFineLooks;
+  }
+  std::optional<Sighting> sighting = Track(image, Detail::kFine);
+  if (!sighting || IsClear(sighting->food)) --fine_looks_;
+  return sighting;
+}
+
 Region Follower::Expected(const Window& window) const {
   return last_ ? Region(window.Cut(last_->labels == kFood, kGridSide) > 127) : EmptyGrid();
 }
 
 std::optional<Sighting> Follower::Find(const Frame& frame) {
-  std::optional<Sighting> sighting = Track(AsMat(frame.image));
+  std::optional<Sighting> sighting = TrackWithEnoughDetail(AsMat(frame.image));
   if (!sighting) return std::nullopt;
   auto& [view, food, hands] = *sighting;
   hands = hands_.Find(frame, view, food.region);
@@ -124,12 +152,12 @@ Mask Follower::Keep(const Frame& frame, const Sighting& sighting) {
   is_held_ = Touch(food.region, hands.region, kGripGapCells);
   box_ = view.window().ToFrame(cv::boundingRect(food.region));
   size_px_ = std::max({box_.width, box_.height, kSlowestShrink * size_px_});
-  last_sighting_ = {picture, labels};
+  last_sighting_ = {picture, labels, frame.time_s};
   last_image_ = frame.image;
   last_ = {image, labels, box_};
-  const bool is_rough = is_clipped || step_travel_ > kMostSharpTravel ||
-                        std::min(food.quality, food.stability) < kLeastMeasurableQuality;
-  return {AsImage<LabelImage>(labels), /*is_interpolated=*/is_rough};
+  was_rough_ = is_clipped || step_travel_ > kMostSharpTravel ||
+               std::min(food.quality, food.stability) < kLeastMeasurableQuality;
+  return {AsImage<LabelImage>(labels), /*is_interpolated=*/was_rough_};
 }
 
 }  // namespace foodtrack::segment

@@ -4,7 +4,7 @@
 
 namespace foodtrack::segment {
 
-Grip::Grip(const nn::Sam2& network, const Frame& frame, const Window& window,
+Grip::Grip(const Network& network, const Frame& frame, const Window& window,
            const Motion& frame_motion)
     : view(network, AsMat(frame.image), window),
       motion(frame_motion.Within(window)),

@@ -10,7 +10,7 @@ namespace foodtrack::segment {
 /// A view, and what its hands say about where a held thing can be.
 struct Grip {
   /// `motion` covers the frame.
-  Grip(const nn::Sam2& network, const Frame& frame, const Window& window, const Motion& motion);
+  Grip(const Network& network, const Frame& frame, const Window& window, const Motion& motion);
 
   /// Whether the mask is a clear one of something that moves, other than a hand or an arm.
   bool CouldHold(const Proposal& proposal) const;

@@ -112,7 +112,7 @@ std::vector<Window> SearchWindows(const Frame& frame, const Region& moving) {
 
 }  // namespace
 
-std::optional<HeldThing> FindHeldThing(const nn::Sam2& network, const Frame& frame,
+std::optional<HeldThing> FindHeldThing(const Network& network, const Frame& frame,
                                        const Frame& earlier) {
   const Motion motion =
       FindMotion(MotionPicture(AsMat(frame.image)), MotionPicture(AsMat(earlier.image)));

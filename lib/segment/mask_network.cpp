@@ -9,36 +9,40 @@
 #include "nn/sam2.h"
 
 namespace foodtrack::segment {
+
+struct Network {
+  nn::Sam2 coarse;
+  nn::Sam2 fine;
+};
+
 namespace {
 
 constexpr int kAnchorAge = 15;  // As old as the network can tell.
 
-nn::Sam2Point ToInput(cv::Point2f cell, nn::Sam2Point::Kind kind) {
-  constexpr float kScale = float{kInputSide} / kGridSide;
-  return {(cell.x + 0.5F) * kScale - 0.5F, (cell.y + 0.5F) * kScale - 0.5F, kind};
-}
-
-nn::Sam2Prompt ToInput(const Prompt& prompt) {
+nn::Sam2Prompt ToInput(const Prompt& prompt, const nn::Sam2& network) {
+  const float scale = static_cast<float>(network.image_size()) / kGridSide;
   nn::Sam2Prompt points;
-  for (const cv::Point& cell : prompt.inside)
-    points.push_back(ToInput(cell, nn::Sam2Point::kInside));
-  for (const cv::Point& cell : prompt.outside) {
-    points.push_back(ToInput(cell, nn::Sam2Point::kOutside));
-  }
+  const auto add = [&](cv::Point2f cell, nn::Sam2Point::Kind kind) {
+    points.push_back({(cell.x + 0.5F) * scale - 0.5F, (cell.y + 0.5F) * scale - 0.5F, kind});
+  };
+  for (const cv::Point& cell : prompt.inside) add(cell, nn::Sam2Point::kInside);
+  for (const cv::Point& cell : prompt.outside) add(cell, nn::Sam2Point::kOutside);
   if (prompt.box) {
     const cv::Point2f half_cell(0.5F, 0.5F);  // A box runs along the edges of its cells.
-    points.push_back(ToInput(prompt.box->tl() - half_cell, nn::Sam2Point::kBoxTopLeft));
-    points.push_back(ToInput(prompt.box->br() - half_cell, nn::Sam2Point::kBoxBottomRight));
+    add(prompt.box->tl() - half_cell, nn::Sam2Point::kBoxTopLeft);
+    add(prompt.box->br() - half_cell, nn::Sam2Point::kBoxBottomRight);
   }
   return points;
 }
 
 std::vector<Proposal> ToProposals(nn::Sam2Masks masks, int first, int last) {
   const auto source = std::make_shared<const nn::Sam2Masks>(std::move(masks));
+  const int side = static_cast<int>(source->logits.size(1));
   std::vector<Proposal> proposals;
   for (int i = first; i <= last; ++i) {
-    const cv::Mat1f logits =
-        cv::Mat1f(kGridSide, kGridSide, source->logits[i].data_ptr<float>()).clone();
+    cv::Mat1f logits;
+    cv::resize(cv::Mat1f(side, side, source->logits[i].data_ptr<float>()), logits,
+               {kGridSide, kGridSide}, 0, 0, cv::INTER_CUBIC);
     proposals.push_back({logits, logits > 0, source->quality[i].item<float>(),
                          ShareIn(logits > -1, logits > 1), source->presence, source, i});
   }
@@ -47,10 +51,11 @@ std::vector<Proposal> ToProposals(nn::Sam2Masks masks, int first, int last) {
 
 }  // namespace
 
-std::shared_ptr<const nn::Sam2> LoadSam2(const ModelOptions& models) {
+std::shared_ptr<const Network> LoadNetwork(const ModelOptions& models) {
   const at::TensorOptions options = nn::FastestOptions(models.device);
   const nn::Safetensors file(FetchModel(Model::kSam2, models).path);
-  return std::make_shared<const nn::Sam2>(nn::Weights(file, options), kInputSide);
+  const nn::Weights weights(file, options);
+  return std::make_shared<const Network>(nn::Sam2(weights, 256), nn::Sam2(weights, 384));
 }
 
 Prompt PromptFor(const Region& region, const Region& other) {
@@ -59,20 +64,21 @@ Prompt PromptFor(const Region& region, const Region& other) {
           .box = cv::boundingRect(region)};
 }
 
-View::View(const nn::Sam2& network, const cv::Mat3b& image, const Window& window)
-    : network_(&network), window_(window) {
+View::View(const Network& network, const cv::Mat3b& image, const Window& window, Detail detail)
+    : network_(detail == Detail::kFine ? &network.fine : &network.coarse), window_(window) {
   const c10::InferenceMode inference;
-  const cv::Mat3b input = window.Cut(image, kInputSide);
-  cv::resize(input, colours_, {kGridSide, kGridSide}, 0, 0, cv::INTER_AREA);
+  const int side = static_cast<int>(network_->image_size());
+  const cv::Mat3b input = window.Cut(image, side);
+  colours_ = Resized(input, {kGridSide, kGridSide});
   features_ = std::make_shared<const nn::Sam2Features>(
-      network.Encode(at::from_blob(input.data, {kInputSide, kInputSide, 3}, at::kByte)));
+      network_->Encode(at::from_blob(input.data, {side, side, 3}, at::kByte)));
 }
 
 std::vector<Proposal> View::ProposeAt(const std::vector<cv::Point>& clicks) const {
   const c10::InferenceMode inference;
   std::vector<Proposal> proposals;
   for (const cv::Point& click : clicks) {
-    const nn::Sam2Prompt prompt = {ToInput(click, nn::Sam2Point::kInside)};
+    const nn::Sam2Prompt prompt = ToInput({.inside = {click}}, *network_);
     std::ranges::move(ToProposals(network_->Segment(*features_, prompt), 1, 3),
                       std::back_inserter(proposals));
   }
@@ -81,7 +87,7 @@ std::vector<Proposal> View::ProposeAt(const std::vector<cv::Point>& clicks) cons
 
 Proposal View::Segment(const Prompt& prompt) const {
   const c10::InferenceMode inference;
-  return ToProposals(network_->Segment(*features_, ToInput(prompt)), 0, 0).front();
+  return ToProposals(network_->Segment(*features_, ToInput(prompt, *network_)), 0, 0).front();
 }
 
 Proposal View::Track(const ObjectMemory& memory) const {

@@ -20,7 +20,12 @@ struct Sam2Memory;
 // SAM 2 in OpenCV's terms, so that only one file of this folder includes libtorch.
 namespace foodtrack::segment {
 
-std::shared_ptr<const nn::Sam2> LoadSam2(const ModelOptions& models);
+/// The size of the network's input: 256 pixels, or 384 at over twice the cost. A memory made at one
+/// serves at the other.
+enum class Detail { kCoarse, kFine };
+
+struct Network;
+std::shared_ptr<const Network> LoadNetwork(const ModelOptions& models);
 
 /// One of the masks that the network offers, on the grid of its window.
 struct Proposal {
@@ -53,7 +58,8 @@ struct ObjectMemory {
 /// number of masks can then be asked of it. Borrows the network.
 class View {
  public:
-  View(const nn::Sam2& network, const cv::Mat3b& image, const Window& window);
+  View(const Network& network, const cv::Mat3b& image, const Window& window,
+       Detail detail = Detail::kFine);
 
   const Window& window() const { return window_; }
   /// The picture on the grid.

@@ -66,14 +66,6 @@ cv::Mat1b Grey(const cv::Mat3b& image) {
   return grey;
 }
 
-// Averaging by a whole factor is several times as fast as by any other.
-cv::Mat1b Shrink(const cv::Mat1b& plane, cv::Size size) {
-  cv::Mat1b small;
-  cv::resize(plane, small, size * 2);
-  cv::resize(small, small, size, 0, 0, cv::INTER_AREA);
-  return small;
-}
-
 cv::Mat2f DenseFlow(const cv::Mat1b& from, const cv::Mat1b& to) {
   const auto search = cv::DISOpticalFlow::create(cv::DISOpticalFlow::PRESET_FAST);
   search->setFinestScale(1);
@@ -99,8 +91,8 @@ cv::Mat PullBack(const cv::Mat& image, const cv::Mat2f& flow) {
 
 MotionPicture::MotionPicture(const cv::Mat3b& image) : frame_size(image.size()) {
   const double scale = double{kLongerSide} / std::max(image.cols, image.rows);
-  grey = Shrink(Grey(image), {std::max(kLeastSide, cvRound(image.cols * scale)),
-                              std::max(kLeastSide, cvRound(image.rows * scale))});
+  grey = Grey(Resized(image, {std::max(kLeastSide, cvRound(image.cols * scale)),
+                              std::max(kLeastSide, cvRound(image.rows * scale))}));
 }
 
 Motion Motion::Within(const Window& window) const {

@@ -9,9 +9,6 @@ namespace foodtrack::segment {
 
 cv::Mat1b Grey(const cv::Mat3b& image);
 
-/// Resizes quickly, with little aliasing down to a quarter.
-cv::Mat1b Shrink(const cv::Mat1b& plane, cv::Size size);
-
 /// For each pixel of `from`, the step to the same point in `to`.
 cv::Mat2f DenseFlow(const cv::Mat1b& from, const cv::Mat1b& to);
 

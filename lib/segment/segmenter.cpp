@@ -30,7 +30,7 @@ bool IsOnFood(const Eigen::Vector2d& pixel, const Frame& frame) {
 
 class Sam2Run : public Segmenter::Run {
  public:
-  Sam2Run(std::shared_ptr<const nn::Sam2> network, Target target)
+  Sam2Run(std::shared_ptr<const Network> network, Target target)
       : network_(std::move(network)),
         target_(std::move(target)),
         is_choice_pending_(is_chosen()),
@@ -158,7 +158,7 @@ class Sam2Run : public Segmenter::Run {
     return frames;
   }
 
-  std::shared_ptr<const nn::Sam2> network_;
+  std::shared_ptr<const Network> network_;
   Target target_;
   bool is_choice_pending_;
   cv::Size size_;
@@ -170,14 +170,14 @@ class Sam2Run : public Segmenter::Run {
 
 class Sam2Segmenter : public Segmenter {
  public:
-  explicit Sam2Segmenter(const ModelOptions& models) : network_(LoadSam2(models)) {}
+  explicit Sam2Segmenter(const ModelOptions& models) : network_(LoadNetwork(models)) {}
 
   std::unique_ptr<Run> Start(const Target& target) const override {
     return std::make_unique<Sam2Run>(network_, target);
   }
 
  private:
-  std::shared_ptr<const nn::Sam2> network_;
+  std::shared_ptr<const Network> network_;
 };
 
 }  // namespace

@@ -6,7 +6,7 @@
 
 namespace foodtrack::segment {
 
-Sighting CloseUp(const nn::Sam2& network, const Frame& frame, const Sighting& sighting) {
+Sighting CloseUp(const Network& network, const Frame& frame, const Sighting& sighting) {
   const cv::Mat3b image = AsMat(frame.image);
   const Window& wide = sighting.view.window();
   const cv::Rect2f box = wide.ToFrame(cv::boundingRect(sighting.food.region));

@@ -7,7 +7,7 @@
 namespace foodtrack::segment {
 
 /// How far the window that follows the food extends beyond it, as a share of its longer side.
-inline constexpr float kFoodMargin = 0.3F;
+inline constexpr float kFoodMargin = 0.2F;
 
 /// The target in one frame, from which it can be followed either way in time.
 struct Sighting {
@@ -20,6 +20,6 @@ struct Sighting {
 };
 
 /// The same sighting in a window that fits the food, where its outline is drawn afresh.
-Sighting CloseUp(const nn::Sam2& network, const Frame& frame, const Sighting& sighting);
+Sighting CloseUp(const Network& network, const Frame& frame, const Sighting& sighting);
 
 }  // namespace foodtrack::segment

@@ -34,7 +34,7 @@ bool HasMajority(const Proposal& whole, const std::vector<Proposal>& masks) {
 
 }  // namespace
 
-TargetSearch::TargetSearch(const nn::Sam2& network, std::optional<ObjectMemory> wanted)
+TargetSearch::TargetSearch(const Network& network, std::optional<ObjectMemory> wanted)
     : network_(&network), wanted_(std::move(wanted)) {}
 
 std::optional<TargetSearch::Find> TargetSearch::Push(const Frame& keyframe) {

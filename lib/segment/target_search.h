@@ -18,7 +18,7 @@ class TargetSearch {
   };
 
   /// If `wanted` is given, only that object will do.
-  TargetSearch(const nn::Sam2& network, std::optional<ObjectMemory> wanted);
+  TargetSearch(const Network& network, std::optional<ObjectMemory> wanted);
 
   /// Takes keyframes in order of time. A find lies in one of the last few seconds.
   std::optional<Find> Push(const Frame& keyframe);
@@ -37,7 +37,7 @@ class TargetSearch {
   std::vector<Proposal> TrackInto(const Candidate& judge) const;
   std::optional<Find> Vote(bool needs_unanimity) const;
 
-  const nn::Sam2* network_;
+  const Network* network_;
   std::optional<ObjectMemory> wanted_;
   std::optional<Frame> previous_;
   std::optional<double> last_look_s_;

@@ -1,6 +1,7 @@
 #include "segment/window.h"
 
 #include <algorithm>
+
 #include <opencv2/imgproc.hpp>
 
 namespace foodtrack::segment {
@@ -17,6 +18,15 @@ cv::Range FitSpan(float centre, float length, int limit) {
 }
 
 }  // namespace
+
+// Averaging by a whole factor is several times as fast as by any other.
+cv::Mat Resized(const cv::Mat& picture, cv::Size size) {
+  const int factor = picture.cols > 4 * size.width ? 4 : picture.cols > size.width ? 2 : 1;
+  cv::Mat resized;
+  cv::resize(picture, resized, size * factor);
+  if (factor > 1) cv::resize(resized, resized, size, 0, 0, cv::INTER_AREA);
+  return resized;
+}
 
 Window Window::Around(const cv::Rect2f& box, float margin, cv::Size frame) {
   const float longer = std::max(box.width, box.height);
@@ -40,10 +50,7 @@ cv::Rect2f Window::ToFrame(const cv::Rect& cells) const {
 }
 
 cv::Mat Window::Cut(const cv::Mat& image, int side) const {
-  cv::Mat cut;
-  const bool shrinks = std::min(rect.width, rect.height) > side;
-  cv::resize(image(rect), cut, {side, side}, 0, 0, shrinks ? cv::INTER_AREA : cv::INTER_LINEAR);
-  return cut;
+  return Resized(image(rect), {side, side});
 }
 
 cv::Mat1b Window::Import(const cv::Mat1b& region, const Window& source) const {

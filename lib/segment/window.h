@@ -4,10 +4,12 @@
 
 namespace foodtrack::segment {
 
-/// The side of the network's input, in pixels.
-inline constexpr int kInputSide = 384;
-/// The side of the masks that it gives, in cells. Regions are compared on this grid.
-inline constexpr int kGridSide = kInputSide / 4;
+/// The network's masks are brought to a grid of this many cells a side, on which regions are
+/// compared.
+inline constexpr int kGridSide = 96;
+
+/// Resizes quickly, with little aliasing down to an eighth.
+cv::Mat Resized(const cv::Mat& picture, cv::Size size);
 
 /// The part of a frame that the network looks at, stretched to a square.
 struct Window {

@@ -116,8 +116,24 @@ TEST_P(Sam2Parity, TracksAsTheReferenceDoes) {
 INSTANTIATE_TEST_SUITE_P(Types, Sam2Parity, testing::Values(at::kFloat, at::kBFloat16),
                          [](const auto& info) { return at::toString(info.param); });
 
+TEST(Sam2, TracksFromAMemoryOfAnotherSize) {
+  const Sam2 large = Load(at::kFloat);
+  const Sam2Features first = large.Encode(DrawFrame(0));
+  const Sam2Masks click = large.Segment(first, kClick);
+  const std::int64_t best = BestReading(click);
+  const std::vector<Sam2Recollection> past = {
+      {large.Memorize(first, click.logits[best], click.tokens[best], true), 1, true}};
+
+  const Sam2 small = Load(at::kFloat, kSize / 2);
+  const at::Tensor next = DrawFrame(2).slice(0, 0, {}, 2).slice(1, 0, {}, 2);
+  const Sam2Masks masks = small.Track(small.Encode(next), past);
+  const at::Tensor found = masks.logits[BestReading(masks)] > 0;
+  const at::Tensor disc = next.select(2, 0).slice(0, 2, {}, 4).slice(1, 2, {}, 4) == 220;
+  EXPECT_GT((found & disc).sum().item<double>() / (found | disc).sum().item<double>(), 0.8);
+}
+
 TEST(Sam2, RefusesSizesThatDoNotFit) {
-  EXPECT_THAT([] { Load(at::kFloat, 250); }, ThrowsMessage<Error>(HasSubstr("32, not 250")));
+  EXPECT_THAT([] { Load(at::kFloat, 250); }, ThrowsMessage<Error>(HasSubstr("64, not 250")));
   EXPECT_THAT([] { Load(at::kFloat, 128).Encode(DrawFrame(0)); },
               ThrowsMessage<Error>(HasSubstr("[128, 128, 3] bytes, not [256, 256, 3]")));
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <filesystem>
+#include <opencv2/imgproc.hpp>
 
 #include "core/mat.h"
 #include "foodtrack/error.h"
@@ -72,8 +73,15 @@ std::vector<Frame> RollingBall(int count) {
 const Target kBallBox = {
     .box_px = Eigen::AlignedBox2d(Eigen::Vector2d(75, 75), Eigen::Vector2d(165, 165))};
 
-TEST(Segmenter, OutlinesABoxedThingOnKeyframesAndCarriesItBetween) {
-  const std::vector<Frame> frames = Segment(RollingBall(7), kBallBox);
+TEST(Segmenter, OutlinesATurningThingOnKeyframesAndCarriesItBetween) {
+  std::vector<Frame> frames = RollingBall(7);
+  for (int i = 0; i < 7; ++i) {
+    cv::Mat turned;
+    const cv::Mat image = AsMat(frames[i].image);
+    cv::warpAffine(image, turned, cv::getRotationMatrix2D(BallAt(i), 3.0 * i, 1), image.size());
+    turned.copyTo(image, BallScene::Truth(BallAt(i)));
+  }
+  frames = Segment(frames, kBallBox);
   for (int i = 0; i < 7; ++i) {
     ASSERT_TRUE(frames[i].mask);
     const Region truth = BallScene::Truth(BallAt(i));
@@ -83,6 +91,13 @@ TEST(Segmenter, OutlinesABoxedThingOnKeyframesAndCarriesItBetween) {
       EXPECT_NEAR(Area(Food(frames[i])), Area(truth), 0.01 * Area(truth));
     }
   }
+}
+
+TEST(Segmenter, SparesTheNetworkWhileAThingShowsNothingNew) {
+  std::vector<Frame> frames(10, RollingBall(1).front());
+  for (int i = 0; i < 10; ++i) frames[i].time_s = i / 15.0;
+  frames = Segment(frames, kBallBox);
+  for (int i = 0; i < 10; ++i) EXPECT_EQ(frames[i].mask.value().is_interpolated, i % 9 != 0) << i;
 }
 
 TEST(Segmenter, GivesTheSameMasksEveryTime) {
