@@ -23,8 +23,12 @@ inline const char* RequireText(const char* text, std::string_view name) {
 }
 
 /// The library indexes its arrays with `int`.
-inline void RequireArray(const void* array, std::size_t count, std::string_view name) {
+inline void RequireCount(std::size_t count, std::string_view name) {
   if (count > std::numeric_limits<int>::max()) Refuse("{} cannot have {} entries", name, count);
+}
+
+inline void RequireArray(const void* array, std::size_t count, std::string_view name) {
+  RequireCount(count, name);
   if (array == nullptr && count > 0) Refuse("{} is NULL, but should have {} entries", name, count);
 }
 

@@ -70,7 +70,8 @@ ft_status Create(Handle** out, const Make& make) noexcept {
   return Guard([&] {
     Require(out, "out") = nullptr;
     std::optional<ObjectOf<Handle>> object = make();
-    if (object) *out = reinterpret_cast<Handle*>(new ObjectOf<Handle>(*std::move(object)));
+    if (!object) return;
+    *out = Lend<Handle>(*std::make_unique<ObjectOf<Handle>>(*std::move(object)).release());
   });
 }
 

@@ -41,7 +41,7 @@ void ft_frame_list_destroy(ft_frame_list* list) { Destroy(list); }
 
 ft_status ft_depth_list_create(size_t size, ft_depth_list** out) {
   return Create(out, [&] {
-    RequireArray(out, size, "a depth list");
+    RequireCount(size, "a depth list");
     return DepthList(size);
   });
 }
