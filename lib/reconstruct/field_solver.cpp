@@ -26,7 +26,11 @@ at::Tensor OnEdges(const at::Tensor& grid, int axis) {
   return 0.5 * (Part(grid, axis, 1, 0) + Part(grid, axis, 0, 1));
 }
 
-double Dot(const at::Tensor& a, const at::Tensor& b) { return (a * b).sum().item<double>(); }
+// A tensor's own sum depends on the number of threads.
+double Dot(const at::Tensor& a, const at::Tensor& b) {
+  using Values = Eigen::Map<const Eigen::VectorXf>;
+  return Values(a.data_ptr<float>(), a.numel()).dot(Values(b.data_ptr<float>(), b.numel()));
+}
 
 }  // namespace
 

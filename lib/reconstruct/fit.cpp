@@ -46,17 +46,6 @@ void Splat(const Sample& sample, const Grid& field, double tolerance, FieldProbl
 
 }  // namespace
 
-Grid Resample(const Grid& field, const Grid& finest, int level) {
-  Grid grid{.object_from_grid = finest.object_from_grid,
-            .spacing = finest.spacing * (1 << level),
-            .size = (finest.size - 1) / (1 << level) + 1};
-  grid.values.resize(grid.size.prod());
-  for (std::size_t i = 0; i < grid.values.size(); ++i) {
-    grid.values[i] = field.At(grid.Position(grid.Cell(i).cast<double>()));
-  }
-  return grid;
-}
-
 void FitField(std::span<const Sample> samples, const Grid& hull, const FitOptions& options,
               Grid& field) {
   FieldProblem problem(field.size);

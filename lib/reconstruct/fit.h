@@ -7,9 +7,6 @@
 
 namespace foodtrack {
 
-/// The same box as `finest` with samples `1 << level` times further apart, and `field`'s values.
-Grid Resample(const Grid& field, const Grid& finest, int level);
-
 struct FitOptions {
   double tolerance = 0;  ///< Samples much further from the present surface are outliers.
   double tension = 0;    ///< Pulls the surface taut across gaps in the evidence, like a soap film.

@@ -14,9 +14,12 @@ namespace {
 OutlineRays Trace(const Keyframe& keyframe) {
   const Frame& frame = keyframe.frame;
   const Rigid3d object_from_cam = keyframe.cam_from_object->inverse();
-  const cv::Mat food = Pixels(frame, kFood);
+  cv::Mat food = Pixels(frame, kFood);
+  const cv::Rect box =
+      (cv::boundingRect(food) - cv::Point(6, 6) + cv::Size(12, 12)) & cv::Rect({}, food.size());
+  food = food(box).clone();
   const cv::Mat distance = SignedDistance(food);
-  const cv::Mat clear = ClearOfHands(frame);
+  const cv::Mat clear = ClearOfHands(frame)(box);
   std::vector<std::vector<cv::Point>> contours;
   cv::findContours(food, contours, cv::RETR_LIST, cv::CHAIN_APPROX_NONE);
 
@@ -29,7 +32,7 @@ OutlineRays Trace(const Keyframe& keyframe) {
       };
       const Eigen::Vector2d outward = Eigen::Vector2d(slope({3, 0}), slope({0, 3})).normalized();
       const Eigen::Vector3d ray =
-          frame.camera.Unproject(ToEigen(at) - distance.at<float>(at) * outward);
+          frame.camera.Unproject(ToEigen(at + box.tl()) - distance.at<float>(at) * outward);
       const Eigen::Vector3d normal(outward.x(), outward.y(), -outward.dot(ray.head<2>()));
       outline.rays.push_back({object_from_cam.linear() * ray.normalized(),
                               object_from_cam.linear() * normal.normalized(),

@@ -14,6 +14,8 @@ namespace {
 
 constexpr double kMaxTilt = 0.45;  // The sine of the span's angle out of the picture.
 constexpr std::size_t kMinViews = 3;
+// Masks round a tip off too, least in the views in which it looks bluntest.
+constexpr double kTipQuantile = 0.75;
 // Shares of the length, for each end.
 constexpr double kMaxCorrection = 0.04;
 constexpr double kSeenEndSigma = 0.005;
@@ -68,7 +70,7 @@ Length MeasureLength(const Trajectory& trajectory, const Mesh& mesh) {
       length.sigma = std::hypot(length.sigma, kHiddenEndSigma);
       continue;
     }
-    const double share = Median(shares);
+    const double share = Quantile(shares, kTipQuantile);
     length.value += span * std::clamp(share, -kMaxCorrection, kMaxCorrection);
     length.sigma =
         std::hypot(length.sigma, kSeenEndSigma, std::hypot(RobustSigma(shares), share / 2));

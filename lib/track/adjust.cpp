@@ -1,6 +1,7 @@
 #include "track/adjust.h"
 
 #include <ceres/autodiff_cost_function.h>
+#include <ceres/evaluation_callback.h>
 #include <ceres/loss_function.h>
 #include <ceres/problem.h>
 #include <ceres/solver.h>
@@ -10,13 +11,13 @@
 #include <cmath>
 #include <limits>
 #include <memory>
+#include <utility>
 
+#include "track/motion_residuals.h"
 #include "track/residuals.h"
 
 namespace foodtrack {
 namespace {
-
-using Pose = std::array<double, 6>;
 
 // Standard deviations. Where many terms share one error, they are wider than each term's own.
 constexpr double kFoodSigmaPx = 0.5;
@@ -40,37 +41,14 @@ constexpr double kFocalSigma = 0.03;
 constexpr double kProvenAge = 10;
 constexpr int kMaxOutlinePartners = 48;
 
-Pose ToPose(const Rigid3d& cam_from_object) {
-  Pose pose;
-  const Eigen::Matrix3d rotation = cam_from_object.linear();
-  ceres::RotationMatrixToAngleAxis(rotation.data(), pose.data());
-  std::ranges::copy(cam_from_object.translation(), pose.begin() + 3);
-  return pose;
-}
-
-// The tangencies of two views that at least one of them can see, weighted to give pixels.
-std::vector<residuals::Tangency> Tangencies(const View& first, const View& second) {
-  std::vector<residuals::Tangency> tangencies;
-  for (const double side : {-1.0, 1.0}) {
-    residuals::Tangency tangency{&first, &second, side};
-    const auto corners = Touch(first.posed_outline(), second.posed_outline(), side);
-    if (!corners || ((*corners)[0].hidden && (*corners)[1].hidden)) continue;
-    tangency.first_hidden = (*corners)[0].hidden;
-    tangency.second_hidden = (*corners)[1].hidden;
-    tangency.weight = std::sqrt(first.camera().focal_px.x() * second.camera().focal_px.x());
-    tangencies.push_back(tangency);
-  }
-  return tangencies;
-}
-
-class Adjustment {
+class Adjustment final : ceres::EvaluationCallback {
  public:
   Adjustment(Scene& scene, const AdjustOptions& options)
       : scene_(scene),
         options_(options),
         robust_(2 * options.tolerance),
         strict_(options.tolerance) {
-    for (const View& view : scene.views) poses_.push_back(ToPose(view.cam_from_object));
+    for (const View& view : scene.views) poses_.emplace_back(view.cam_from_object);
     for (auto& [id, landmark] : scene.landmarks) AddLandmark(landmark);
     for (int view = options.first_free_view; view < std::ssize(poses_); ++view) {
       AddMotion(view);
@@ -92,11 +70,15 @@ class Adjustment {
       ordering->AddElementToGroup(bead.data(), 1);
     }
     for (int view = 0; view < std::ssize(poses_); ++view) {
-      if (!problem_.HasParameterBlock(poses_[view].data())) continue;
-      if (view < options_.first_free_view) problem_.SetParameterBlockConstant(poses_[view].data());
-      ordering->AddElementToGroup(poses_[view].data(), 2);
+      if (!problem_.HasParameterBlock(Values(view))) continue;
+      if (view < options_.first_free_view) problem_.SetParameterBlockConstant(Values(view));
+      ordering->AddElementToGroup(Values(view), 2);
     }
     AddFocal();
+    if (problem_.HasParameterBlock(origin_.data())) {
+      problem_.SetParameterBlockConstant(origin_.data());
+      ordering->AddElementToGroup(origin_.data(), 3);
+    }
     ordering->AddElementToGroup(&zoom_, 3);
 
     ceres::Solver::Options solver;
@@ -118,10 +100,22 @@ class Adjustment {
   }
 
  private:
+  void PrepareForEvaluation(bool /*jacobians*/, bool is_new_point) override {
+    if (!is_new_point) return;
+    for (int view = options_.first_free_view; view < std::ssize(poses_); ++view)
+      poses_[view].Update();
+  }
+
+  double* Values(int view) { return poses_[view].values.data(); }
+
+  template <typename... Blocks>
+  void Add(ceres::CostFunction* term, ceres::LossFunction* loss, Blocks*... blocks) {
+    problem_.AddResidualBlock(terms_.emplace_back(term).get(), loss, blocks...);
+  }
+
   template <int Residuals, int... Sizes, typename Term, typename... Blocks>
-  void Add(const Term& term, ceres::LossFunction* loss, Blocks*... blocks) {
-    problem_.AddResidualBlock(
-        new ceres::AutoDiffCostFunction<Term, Residuals, Sizes...>(new Term(term)), loss,
+  void AddAutomatic(const Term& term, ceres::LossFunction* loss, Blocks*... blocks) {
+    Add(new ceres::AutoDiffCostFunction<Term, Residuals, Sizes...>(new Term(term)), loss,
         blocks...);
   }
 
@@ -138,13 +132,13 @@ class Adjustment {
       const double sigma_px =
           (landmark.on_hand ? kHandSigmaPx : kFoodSigmaPx * scene_.feature_doubt) *
           std::hypot(1.0, kProvenAge / std::max<double>(landmark.age, landmark.sightings.size()));
-      Add<2, 6, 3, 1>(residuals::Reprojection{ray.head<2>(), view.camera().focal_px.x() / sigma_px},
-                      landmark.on_hand ? &strict_ : &robust_, poses_[sighting.view].data(), point,
-                      &zoom_);
+      Add(new residuals::Reprojection(poses_[sighting.view], ray,
+                                      view.camera().focal_px.x() / sigma_px),
+          landmark.on_hand ? &strict_ : &robust_, Values(sighting.view), point, &zoom_);
       if (!scene_.is_metric || !view.frame.depth || landmark.on_hand) continue;
       if (const auto depth = DepthAlong(*view.frame.depth, ray)) {
-        Add<1, 6, 3>(residuals::Depth{*depth, 0, 1 / kSensorSigma}, &robust_,
-                     poses_[sighting.view].data(), point);
+        Add(new residuals::Depth(poses_[sighting.view], *depth, 0, 1 / kSensorSigma), &robust_,
+            Values(sighting.view), point);
       }
     }
 
@@ -153,22 +147,22 @@ class Adjustment {
     const int first = landmark.sightings.front().view;
     const View& view = scene_.views[first];
     const double radius = view.disc.radius_px / view.camera().focal_px.x();
-    Add<1, 6, 3>(
-        residuals::Depth{0, 1 - landmark.bulge,
-                         1 / ((landmark.on_hand ? kHandBulgeSigma : kBulgeSigma) * radius)},
-        &robust_, poses_[first].data(), point);
+    Add(new residuals::Depth(poses_[first], 0, 1 - landmark.bulge,
+                             1 / ((landmark.on_hand ? kHandBulgeSigma : kBulgeSigma) * radius)),
+        &robust_, Values(first), point);
   }
 
   void AddMotion(int index) {
     const View& view = scene_.views[index];
-    double* pose = poses_[index].data();
-    Add<2, 6, 1>(
-        residuals::Centre{view.camera().Unproject(view.disc.centre_px).head<2>(),
-                          view.camera().focal_px.x() / (kCentreSigma * view.disc.radius_px)},
-        nullptr, pose, &zoom_);
+    double* pose = Values(index);
+    Add(new residuals::Reprojection(
+            poses_[index], view.camera().Unproject(view.disc.centre_px),
+            view.camera().focal_px.x() / (kCentreSigma * view.disc.radius_px)),
+        nullptr, pose, origin_.data(), &zoom_);
     for (const HandTurn& turn : view.hand_turns) {
-      Add<3, 6, 6>(residuals::Turned{Eigen::Quaterniond(turn.rotation), 1 / kHandTurnSigmaRad},
-                   &robust_, poses_[turn.from_view].data(), pose);
+      AddAutomatic<3, 6, 6>(
+          residuals::Turned{Eigen::Quaterniond(turn.rotation), 1 / kHandTurnSigmaRad}, &robust_,
+          Values(turn.from_view), pose);
     }
 
     if (index < 1 || view.follows_gap) return;
@@ -176,24 +170,32 @@ class Adjustment {
       return std::max(0.02,
                       std::abs(scene_.views[to].frame.time_s - scene_.views[to - 1].frame.time_s));
     };
-    Add<3, 6, 6>(
+    AddAutomatic<3, 6, 6>(
         residuals::Turned{Eigen::Quaterniond::Identity(), 1 / (kTurnRateSigma * step_s(index))},
-        nullptr, poses_[index - 1].data(), pose);
+        nullptr, Values(index - 1), pose);
     if (index < 2 || scene_.views[index - 1].follows_gap) return;
     const double span_s = std::max(0.15, (step_s(index - 1) + step_s(index)) / 2);
-    Add<4, 6, 6, 6>(
+    AddAutomatic<4, 6, 6, 6>(
         residuals::Steady{step_s(index - 1), step_s(index), 1 / (kTurnChangeSigma * span_s),
                           1 / (kApproachChangeSigma * span_s)},
-        &robust_, poses_[index - 2].data(), poses_[index - 1].data(), pose);
+        &robust_, Values(index - 2), Values(index - 1), pose);
   }
 
   // Pairs the view with its nearest predecessors and an even choice of the others.
   void AddOutline(int index) {
     const int stride = 1 + index / kMaxOutlinePartners;
     for (int other = index - 1; other >= 0; other -= index - other < 6 ? 1 : stride) {
-      for (residuals::Tangency tangency : Tangencies(scene_.views[other], scene_.views[index])) {
-        tangency.weight /= kOutlineSigmaPx;
-        Add<1, 6, 6, 1>(tangency, &strict_, poses_[other].data(), poses_[index].data(), &zoom_);
+      const View& first = scene_.views[other];
+      const View& second = scene_.views[index];
+      for (const double side : {-1.0, 1.0}) {
+        const auto corners = Touch(first.posed_outline(), second.posed_outline(), side, 1.5);
+        if (!corners || ((*corners)[0].hidden && (*corners)[1].hidden)) continue;
+        const double focal_px =
+            std::sqrt(first.camera().focal_px.x() * second.camera().focal_px.x());
+        Add(new residuals::Tangency({poses_[other], first, (*corners)[0].hidden},
+                                    {poses_[index], second, (*corners)[1].hidden}, side,
+                                    focal_px / kOutlineSigmaPx),
+            &strict_, Values(other), Values(index), &zoom_);
       }
     }
   }
@@ -213,27 +215,28 @@ class Adjustment {
       const std::vector<Nearest> nearest =
           NearestBeads(beads_, view.silhouette, view.camera(), view.cam_from_object);
       const double weight = 1 / (kBeadSigma * view.disc.radius_px);
-      double* pose = poses_[index].data();
+      double* pose = Values(index);
       for (std::size_t i = 0; i < nearest.size(); ++i) {
-        Add<1, 6, 4, 1>(residuals::Covers{&view, view.silhouette.edge[i], weight}, &bead_loss_,
-                        pose, beads_[nearest[i].bead].data(), &zoom_);
+        Add(new residuals::BeadFit(poses_[index], view, &view.silhouette.edge[i], weight),
+            &bead_loss_, pose, beads_[nearest[i].bead].data(), &zoom_);
       }
-      for (Bead& bead : beads_)
-        Add<1, 6, 4, 1>(residuals::Clears{&view, 1.5 * weight}, &bead_loss_, pose, bead.data(),
-                        &zoom_);
+      for (Bead& bead : beads_) {
+        Add(new residuals::BeadFit(poses_[index], view, nullptr, 1.5 * weight), &bead_loss_, pose,
+            bead.data(), &zoom_);
+      }
     }
     const double step_sigma = kBeadStepSigma * Radius(scene_);
     // A bead that nothing pins, such as along the only line of sight, stays where it is.
     for (Bead& bead : beads_) {
-      Add<4, 4>(residuals::Near<4>{bead, 1 / step_sigma}, nullptr, bead.data());
+      AddAutomatic<4, 4>(residuals::Near<4>{bead, 1 / step_sigma}, nullptr, bead.data());
     }
   }
 
   void AddFocal() {
     const double weight = 1 / kFocalSigma;
-    Add<1, 1>(residuals::Near<1>{Eigen::Matrix<double, 1, 1>(1 / scene_.focal_factor),
-                                 weight * scene_.focal_factor},
-              nullptr, &zoom_);
+    AddAutomatic<1, 1>(residuals::Near<1>{Eigen::Matrix<double, 1, 1>(1 / scene_.focal_factor),
+                                          weight * scene_.focal_factor},
+                       nullptr, &zoom_);
     if (!options_.free_focal || !scene_.views.front().camera().focal_is_guess) {
       problem_.SetParameterBlockConstant(&zoom_);
     }
@@ -244,14 +247,17 @@ class Adjustment {
     scene_.beads = beads_;
     for (std::size_t i = 0; i < poses_.size(); ++i) {
       View& view = scene_.views[i];
-      view.cam_from_object = residuals::ToRigid(poses_[i].data());
+      poses_[i].Update();
+      view.cam_from_object = poses_[i].cam_from_object;
       view.Zoom(zoom_);
     }
     for (std::size_t i = 0; i < points_.size(); ++i) landmarks_[i]->position = points_[i];
   }
 
-  static ceres::Problem::Options ProblemOptions() {
+  ceres::Problem::Options ProblemOptions() {
     ceres::Problem::Options options;
+    options.evaluation_callback = this;
+    options.cost_function_ownership = ceres::DO_NOT_TAKE_OWNERSHIP;
     options.loss_function_ownership = ceres::DO_NOT_TAKE_OWNERSHIP;
     options.disable_all_safety_checks = true;
     return options;
@@ -266,11 +272,13 @@ class Adjustment {
 
   Scene& scene_;
   AdjustOptions options_;
-  std::vector<Pose> poses_;
+  std::vector<residuals::Pose> poses_;
   std::vector<Eigen::Vector3d> points_ = Reserved(scene_.landmarks.size());
   std::vector<Landmark*> landmarks_;
   std::vector<Bead> beads_ = scene_.beads;
   double zoom_ = 1;
+  Eigen::Vector3d origin_ = Eigen::Vector3d::Zero();
+  std::vector<std::unique_ptr<ceres::CostFunction>> terms_;
   ceres::CauchyLoss robust_;
   ceres::CauchyLoss strict_;
   ceres::HuberLoss bead_loss_{1};  // Never levels off, or one huge bead would pay.

@@ -19,10 +19,11 @@ constexpr int kMinOutlines = 4;
 
 void Refine(Scene& scene) {
   Adjust(scene, {.free_focal = true, .tolerance = 2, .iterations = 12});
-  for (const int radius_px : {8, 4}) {
+  for (const int radius_px : {8, 3}) {
     DropOutliers(scene, 4);
     Rematch(scene, radius_px);
-    Adjust(scene, {.free_focal = true, .tolerance = radius_px / 4.0, .iterations = 8});
+    Adjust(scene,
+           {.free_focal = true, .tolerance = std::max(1.0, radius_px / 4.0), .iterations = 8});
   }
   DropOutliers(scene, 2);
 }
@@ -34,6 +35,7 @@ void Settle(Scene& scene) {
   constexpr std::array<std::array<Retry, 2>, 2> kRetries{
       {{{{false, 1}, {true, 1}}}, {{{false, 3}, {true, 3}}}}};
   Refine(scene);
+  if (scene.was_thinned) return;
   double best = Disagreement(scene);
   for (const std::array<Retry, 2>& retries : kRetries) {
     if (best < kGoodDisagreement) return;

@@ -24,11 +24,27 @@ Silhouette FindSilhouette(const Frame& frame) {
   for (const std::vector<cv::Point>& contour : contours) {
     all.insert(all.end(), contour.begin(), contour.end());
   }
-  Silhouette silhouette{.into_background = SignedDistance(~Pixels(frame, kBackground))};
+  Silhouette silhouette{.into_background = BackgroundDistance(frame)};
   for (const cv::Point& pixel : EvenChoice(all, kEdgePixels)) {
     silhouette.edge.push_back(ToEigen(pixel));
   }
   return silhouette;
+}
+
+FoodRoom::FoodRoom(const Frame& frame) {
+  cv::Mat food = Pixels(frame, kFood);
+  const cv::Rect box = cv::boundingRect(food);
+  corner_px_ = ToEigen(box.tl()).array() - kStepPx;
+  cv::copyMakeBorder(food(box).clone(), food, kStepPx, kStepPx + box.height % kStepPx, kStepPx,
+                     kStepPx + box.width % kStepPx, cv::BORDER_CONSTANT, 0);
+  cv::resize(food, food, food.size() / kStepPx, 0, 0, cv::INTER_NEAREST);
+  samples_ = cv::max(kStepPx * DistanceInside(food) - 1.5, 0);
+  cv::minMaxLoc(samples_, nullptr, &largest_px_);
+}
+
+double FoodRoom::At(const Eigen::Vector2d& pixel) const {
+  const Eigen::Vector2d at = (pixel - corner_px_) / kStepPx;
+  return Contains(samples_, at) ? Bilinear(samples_, at.x(), at.y()) : 0;
 }
 
 Eigen::Vector3d ProjectBead(const Bead& bead, const Camera& camera,
@@ -53,13 +69,12 @@ std::vector<Nearest> NearestBeads(const std::vector<Bead>& beads, const Silhouet
 }
 
 double Overhang(const Eigen::Vector3d& disc, const Silhouette& silhouette) {
-  const cv::Mat& distance = silhouette.into_background;
   if (!disc.allFinite()) return 0;
-  return disc.z() + Bilinear(distance, std::clamp<double>(disc.x(), 0, distance.cols - 1),
-                             std::clamp<double>(disc.y(), 0, distance.rows - 1));
+  return disc.z() + silhouette.into_background.At(disc.x(), disc.y());
 }
 
-void Restring(std::vector<Bead>& beads, const Frame& frame, const Rigid3d& cam_from_object) {
+void Restring(std::vector<Bead>& beads, const Frame& frame, const FoodRoom& room,
+              const Rigid3d& cam_from_object) {
   const Camera& camera = frame.camera;
   std::erase_if(beads, [&](const Bead& bead) {
     const Eigen::Vector3d disc = ProjectBead(bead, camera, cam_from_object);
@@ -67,29 +82,27 @@ void Restring(std::vector<Bead>& beads, const Frame& frame, const Rigid3d& cam_f
   });
   if (beads.size() >= kMaxBeads) return;
 
-  const cv::Mat food = Eroded(Pixels(frame, kFood), 1);
-  const cv::Mat room = DistanceInside(food);
-  cv::Mat bare = food.clone();
+  cv::Mat bare = room.samples() > 0;
   const auto cover = [&](const Bead& bead) {
     const Eigen::Vector3d disc = ProjectBead(bead, camera, cam_from_object);
-    cv::circle(bare, ToCv(disc.head<2>()), cvRound(0.9 * disc.z() + 2), 0, cv::FILLED);
+    cv::circle(bare, room.ToSample(disc.head<2>()),
+               cvRound((0.9 * disc.z() + 2) / FoodRoom::kStepPx), 0, cv::FILLED);
   };
   std::ranges::for_each(beads, cover);
 
-  double largest = 0;
-  cv::minMaxLoc(room, nullptr, &largest);
   while (beads.size() < kMaxBeads) {
     double radius_px = 0;
     cv::Point at;
-    cv::minMaxLoc(room, nullptr, &radius_px, nullptr, &at, bare);
-    if (radius_px < std::max<double>(kMinBeadPx, kMinBeadShare * largest)) break;
+    cv::minMaxLoc(room.samples(), nullptr, &radius_px, nullptr, &at, bare);
+    if (radius_px < std::max<double>(kMinBeadPx, kMinBeadShare * room.largest_px())) break;
+    const Eigen::Vector2d pixel = room.ToPixel(at);
     // At the depth of its nearest neighbour in the picture.
     double depth = cam_from_object.translation().z();
     if (!beads.empty()) {
-      const int neighbour = NearestBeads(beads, {{ToEigen(at)}}, camera, cam_from_object)[0].bead;
+      const int neighbour = NearestBeads(beads, {{pixel}}, camera, cam_from_object)[0].bead;
       depth = (cam_from_object * beads[neighbour].head<3>()).z();
     }
-    beads.emplace_back() << cam_from_object.inverse() * (camera.Unproject(ToEigen(at)) * depth),
+    beads.emplace_back() << cam_from_object.inverse() * (camera.Unproject(pixel) * depth),
         (radius_px + 1) * depth / camera.focal_px.x();
     cover(beads.back());
     bare.at<std::uint8_t>(at) = 0;

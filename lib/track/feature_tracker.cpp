@@ -7,7 +7,6 @@
 #include <opencv2/imgproc.hpp>
 
 #include "core/mat.h"
-#include "core/parallel.h"
 #include "view/pixels.h"
 
 namespace foodtrack {
@@ -17,6 +16,7 @@ constexpr int kFoodFeatures = 200;
 constexpr int kHandFeatures = 60;
 constexpr double kMinCorrelation = 0.7;
 constexpr int kWindowPx = 15;
+constexpr int kFlowStepPx = 4;
 constexpr int kBorderPx = 4;
 constexpr float kMaxRoundTripPx = 0.5F;
 
@@ -33,13 +33,16 @@ cv::Mat Warped(const cv::Mat& image, const cv::Matx23d& affine, const cv::Size& 
 
 double Correlation(const cv::Mat& a, const cv::Point2f& in_a, const cv::Mat& b,
                    const cv::Point2f& in_b) {
-  cv::Mat first;
-  cv::Mat second;
-  cv::getRectSubPix(a, {kWindowPx, kWindowPx}, in_a, first, CV_32F);
-  cv::getRectSubPix(b, {kWindowPx, kWindowPx}, in_b, second, CV_32F);
-  first -= 128;
-  second -= 128;
-  return first.dot(second) / std::sqrt(first.dot(first) * second.dot(second) + 1e-6);
+  const auto window = [](const cv::Mat& image, const cv::Point2f& centre) {
+    Eigen::Matrix<float, kWindowPx * kWindowPx, 1> values;
+    cv::getRectSubPix(image, {kWindowPx, kWindowPx}, centre,
+                      cv::Mat(kWindowPx, kWindowPx, CV_32F, values.data()), CV_32F);
+    values.array() -= 128;
+    return values;
+  };
+  const auto first = window(a, in_a);
+  const auto second = window(b, in_b);
+  return first.dot(second) / std::sqrt(first.squaredNorm() * second.squaredNorm() + 1e-6);
 }
 
 bool IsSet(const cv::Mat& region, const cv::Point2f& pixel) {
@@ -48,6 +51,13 @@ bool IsSet(const cv::Mat& region, const cv::Point2f& pixel) {
 
 }  // namespace
 
+cv::Ptr<cv::DISOpticalFlow> FeatureTracker::CreateFlow() {
+  const auto flow = cv::DISOpticalFlow::create(cv::DISOpticalFlow::PRESET_FAST);
+  flow->setVariationalRefinementIterations(2);
+  flow->setFinestScale(0);  // The pictures are shrunk already.
+  return flow;
+}
+
 FeatureTracker::Picture FeatureTracker::Prepare(const Frame& frame) {
   Picture picture;
   const cv::Mat food = Pixels(frame, kFood);
@@ -55,18 +65,17 @@ FeatureTracker::Picture FeatureTracker::Prepare(const Frame& frame) {
   cv::cvtColor(AsMat(frame.image), picture.grey, cv::COLOR_RGB2GRAY);
   // The background stands still, and would hold the flow back.
   picture.grey.setTo(cv::mean(picture.grey, food)[0] > 100 ? 40 : 160, ~(food | hand));
-  std::array<cv::Mat, 2> textures;
-  ParallelFor(textures.size(), [&](int i) { textures[i] = Texture(frame, i == 0 ? food : hand); });
-  picture.texture = textures[0];
-  textures[1].copyTo(picture.texture, hand);
+  cv::resize(picture.grey, picture.grey, {}, 1.0 / kFlowStepPx, 1.0 / kFlowStepPx, cv::INTER_AREA);
+  picture.texture = Texture(frame, food);
+  Texture(frame, hand).copyTo(picture.texture, hand);
   picture.food = Eroded(food, kBorderPx);
   picture.hand = Eroded(hand, kBorderPx);
-  picture.centre = ToCv(FoodDisc(frame).centre_px);
   return picture;
 }
 
-void FeatureTracker::Track(const Frame& frame) {
+void FeatureTracker::Track(const Frame& frame, const Disc& disc) {
   Picture next = Prepare(frame);
+  next.centre = ToCv(disc.centre_px);
   if (!features_.empty()) Follow(next);
   last_ = std::move(next);
 }
@@ -74,18 +83,23 @@ void FeatureTracker::Track(const Frame& frame) {
 void FeatureTracker::Follow(const Picture& next) {
   // Dense flow on the plain picture finds large motion, which the fine texture cannot.
   const cv::Point2f shift = next.centre - last_.centre;
-  const cv::Size padded(std::max(next.grey.cols, 96), std::max(next.grey.rows, 96));
+  const cv::Size padded(std::max(next.grey.cols, 24), std::max(next.grey.rows, 24));
   cv::Mat flow;
-  flow_->calc(Warped(last_.grey, {1, 0, shift.x, 0, 1, shift.y}, padded),
-              Warped(next.grey, cv::Matx23d::eye(), padded), flow);
+  flow_->calc(
+      Warped(last_.grey, {1, 0, shift.x / kFlowStepPx, 0, 1, shift.y / kFlowStepPx}, padded),
+      Warped(next.grey, cv::Matx23d::eye(), padded), flow);
+  std::array<cv::Mat, 2> moves;
+  cv::split(flow, moves.data());
   std::vector<cv::Point2f> from;
   std::vector<cv::Point2f> to;
   for (const Feature& feature : features_) {
-    const cv::Point2f shifted = feature.pixel + shift;
     from.push_back(feature.pixel);
-    to.push_back(Contains(flow, ToEigen(shifted))
-                     ? shifted + flow.at<cv::Point2f>(cv::Point(shifted))
-                     : shifted);
+    to.push_back(feature.pixel + shift);
+    const cv::Point2f at =
+        (to.back() + cv::Point2f(0.5, 0.5)) / kFlowStepPx - cv::Point2f(0.5, 0.5);
+    if (!Contains(flow, ToEigen(at))) continue;
+    to.back() +=
+        kFlowStepPx * cv::Point2f(Bilinear(moves[0], at.x, at.y), Bilinear(moves[1], at.x, at.y));
   }
 
   // Taking out the common turn and foreshortening first keeps the windows from drifting.

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "foodtrack/frame.h"
+#include "view/pixels.h"
 
 namespace foodtrack {
 
@@ -19,7 +20,7 @@ struct Feature {
 class FeatureTracker {
  public:
   /// Moves the features into this frame, and drops those that were lost.
-  void Track(const Frame& frame);
+  void Track(const Frame& frame, const Disc& disc);
   /// Drops all features. Their ids are not used again.
   void Forget() { features_.clear(); }
   /// Starts features where the last frame has none.
@@ -37,11 +38,12 @@ class FeatureTracker {
     cv::Mat hand;
     cv::Point2f centre;
   };
+  static cv::Ptr<cv::DISOpticalFlow> CreateFlow();
   static Picture Prepare(const Frame& frame);
   void Follow(const Picture& next);
   void Detect(const cv::Mat& region, bool on_hand, int wanted);
 
-  cv::Ptr<cv::DISOpticalFlow> flow_ = cv::DISOpticalFlow::create(cv::DISOpticalFlow::PRESET_FAST);
+  cv::Ptr<cv::DISOpticalFlow> flow_ = CreateFlow();
   Picture last_;
   std::vector<Feature> features_;
   int next_id_ = 0;

@@ -86,16 +86,14 @@ Rigid3d Predict(const Scene& scene, const View& view) {
   return pose;
 }
 
-void StartLandmarks(Scene& scene) {
+void StartLandmarks(Scene& scene, const FoodRoom& room) {
   const View& view = scene.views.back();
-  const cv::Mat inside = DistanceInside(Eroded(Pixels(view.frame, kFood), 1));
-  double radius_px = 0;
-  cv::minMaxLoc(inside, nullptr, &radius_px);
+  const double radius_px = room.largest_px();
   for (const Feature& feature : view.features) {
     const auto [entry, is_new] = scene.landmarks.try_emplace(feature.id);
     if (!is_new) continue;
     Landmark& landmark = entry->second;
-    const double inside_px = Bilinear(inside, feature.pixel.x, feature.pixel.y);
+    const double inside_px = room.At(ToEigen(feature.pixel));
     const double height_px = std::sqrt(std::max(0.0, inside_px * (2 * radius_px - inside_px)));
     landmark.bulge = 0.8 * height_px / view.camera().focal_px.x();
     landmark.on_hand = feature.on_hand;
@@ -137,9 +135,9 @@ void AdjustEitherWay(Scene& scene, const AdjustOptions& options) {
 
 }  // namespace
 
-View MakeView(const Frame& frame, const cv::Mat& texture, std::vector<Feature> features) {
-  View view{
-      .frame = frame, .texture = texture, .features = std::move(features), .disc = FoodDisc(frame)};
+View MakeView(const Frame& frame, const Disc& disc, const cv::Mat& texture,
+              std::vector<Feature> features) {
+  View view{.frame = frame, .texture = texture, .features = std::move(features), .disc = disc};
   if (!frame.mask->is_interpolated) {
     view.outline = FindOutline(frame);
     view.silhouette = FindSilhouette(frame);
@@ -169,17 +167,19 @@ void AddView(Scene& scene, View view) {
     Adjust(scene, {.first_free_view = index, .free_landmarks = false, .tolerance = 4});
     // Now and then all views, so that early errors in depth and focal length do not set.
     const AdjustOptions whole{.first_free_view = 1, .free_focal = index >= 16};
-    if (index < 8 || !std::has_single_bit(static_cast<unsigned>(index))) {
+    if (index < 8 || index > 32 || scene.was_thinned ||
+        !std::has_single_bit(static_cast<unsigned>(index))) {
       Adjust(scene, {.first_free_view = std::max(1, index + 1 - kWindowViews), .iterations = 6});
-    } else if (index <= 32) {
+    } else {
       AdjustEitherWay(scene, whole);
     }
   }
   std::erase_if(scene.landmarks,
                 [&](const auto& entry) { return entry.second.sightings.size() < 2; });
-  StartLandmarks(scene);
   const View& added = scene.views.back();
-  if (!added.outline.empty()) Restring(scene.beads, added.frame, added.cam_from_object);
+  const FoodRoom room(added.frame);
+  StartLandmarks(scene, room);
+  if (!added.outline.empty()) Restring(scene.beads, added.frame, room, added.cam_from_object);
 }
 
 Scene PoseAgain(const Scene& scene, const Retry& retry) {

@@ -8,7 +8,8 @@
 namespace foodtrack {
 
 /// A view that has no pose yet.
-View MakeView(const Frame& frame, const cv::Mat& texture, std::vector<Feature> features);
+View MakeView(const Frame& frame, const Disc& disc, const cv::Mat& texture,
+              std::vector<Feature> features);
 
 /// Appends a view, poses it from the features that earlier views saw too, and starts landmarks for
 /// the other features.

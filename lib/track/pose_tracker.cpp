@@ -10,7 +10,9 @@
 #include "track/assemble.h"
 #include "track/feature_tracker.h"
 #include "track/odometry.h"
+#include "track/pacer.h"
 #include "track/scene.h"
+#include "track/thin.h"
 
 namespace foodtrack {
 namespace {
@@ -18,10 +20,6 @@ namespace {
 constexpr double kMaxGapS = 0.5;  // Out of sight for longer, the food may have been bitten.
 constexpr double kMinViewStepS = 0.12;
 constexpr double kMinChange = 0.02;  // Of the food's radius. With less, a view shows nothing new.
-// These bound memory and time. At five views a second, the first is most of a minute of turning.
-constexpr int kMaxViews = 240;
-constexpr double kFullCoverage = 0.97;
-constexpr int kAmpleViews = 120;
 
 // The trusted views from `first` up to `end`.
 Trajectory ToTrajectory(const Scene& scene, int first, int end) {
@@ -77,27 +75,8 @@ class TrackerRun final : public PoseTracker::Run {
  public:
   void Push(const Frame& frame) override {
     const WithoutIpp without_ipp;
-    if (is_full_ || !frame.mask || FoodDisc(frame).radius_px == 0) return;
-    if (stretches_.empty() || frame.time_s - last_seen_s_ > kMaxGapS) {
-      stretches_.emplace_back(1);
-      features_.Forget();
-    }
-    last_seen_s_ = frame.time_s;
-    features_.Track(frame);
-    if (IsJump()) {
-      stretches_.back().emplace_back();
-      features_.Forget();
-    }
-
-    Scene& scene = stretches_.back().back();
-    if (IsNewView(scene, frame)) {
-      features_.Replenish();
-      AddView(scene, MakeView(frame, features_.texture(), features_.features()));
-      is_full_ = ++views_ >= kMaxViews ||
-                 (std::ssize(scene.views) >= kAmpleViews && CoverageOf(scene) > kFullCoverage);
-    } else if (!scene.views.empty()) {
-      ++scene.views.back().frames;
-    }
+    if (!frame.mask) return;
+    for (const PacedFrame& paced : pacer_.Push(frame)) Follow(paced);
   }
 
   std::vector<Eigen::Vector3d> Sights() const override {
@@ -113,6 +92,7 @@ class TrackerRun final : public PoseTracker::Run {
 
   std::vector<Trajectory> Finish() override {
     const WithoutIpp without_ipp;
+    for (const PacedFrame& paced : pacer_.Finish()) Follow(paced);
     std::vector<Scene> states;
     for (std::vector<Scene>& stretch : stretches_) {
       std::optional<Scene> scene = Assemble(std::move(stretch));
@@ -126,6 +106,32 @@ class TrackerRun final : public PoseTracker::Run {
   }
 
  private:
+  void Follow(const PacedFrame& paced) {
+    const Frame& frame = paced.frame;
+    const Disc disc = FoodDisc(frame);
+    if (disc.radius_px == 0) return;
+    if (stretches_.empty() || frame.time_s - last_seen_s_ > kMaxGapS) {
+      stretches_.emplace_back(1);
+      features_.Forget();
+    }
+    last_seen_s_ = frame.time_s;
+    features_.Track(frame, disc);
+    if (IsJump()) {
+      stretches_.back().emplace_back();
+      features_.Forget();
+    }
+
+    Scene& scene = stretches_.back().back();
+    if (!IsNewView(scene, paced)) {
+      if (!scene.views.empty()) scene.views.back().frames += paced.frames;
+      return;
+    }
+    features_.Replenish();
+    AddView(scene, MakeView(frame, disc, features_.texture(), features_.features()));
+    scene.views.back().frames = paced.frames;
+    Thin(stretches_);
+  }
+
   // Whether nearly all features were lost at once, as at a jerk or where frames are missing.
   bool IsJump() {
     constexpr double kMinKept = 13;
@@ -136,25 +142,25 @@ class TrackerRun final : public PoseTracker::Run {
     return jump;
   }
 
-  bool IsNewView(const Scene& scene, const Frame& frame) const {
+  bool IsNewView(const Scene& scene, const PacedFrame& paced) const {
+    const Frame& frame = paced.frame;
     // A carried mask cannot be trusted across a jump.
     if (scene.views.empty()) return !frame.mask->is_interpolated;
     const View& last = scene.views.back();
     if (features_.features().size() < last.features.size() / 2) return true;
-    if (frame.mask->is_interpolated) return false;
-    if (last.outline.empty()) return true;
+    if (!paced.is_due) return false;
+    if (last.outline.empty() && !frame.mask->is_interpolated) return true;
     Camera camera = frame.camera;
     camera.focal_px *= scene.focal_factor;
     return frame.time_s - last.frame.time_s > kMinViewStepS &&
            Change(last, camera, features_.features()) > kMinChange * last.disc.radius_px;
   }
 
+  Pacer pacer_;
   FeatureTracker features_;
   std::vector<std::vector<Scene>> stretches_;  // In each, the food stayed in sight.
   double usually_kept_ = 0;
   double last_seen_s_ = 0;
-  int views_ = 0;
-  bool is_full_ = false;
 };
 
 class FeatureAndOutlineTracker final : public PoseTracker {

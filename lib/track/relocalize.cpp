@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <opencv2/features2d.hpp>
+#include <opencv2/imgproc.hpp>
 #include <random>
 #include <vector>
 
@@ -12,6 +13,7 @@ namespace {
 
 constexpr int kMaxViews = 16;
 constexpr int kKeypointsPerView = 150;
+constexpr double kFoodSidePx = 130;  // Of a square with the area of the food's box.
 constexpr int kMinInliers = 20;
 constexpr int kTrials = 4000;
 constexpr double kTolerance = 0.06;  // Of the food's radius.
@@ -33,14 +35,22 @@ Markings DescribeView(const Scene& scene, int index) {
   }
   if (depths.empty()) return {};
 
+  // SIFT doubles its picture again.
+  const cv::Mat food = Pixels(view.frame, kFood);
+  const cv::Rect box = cv::boundingRect(food);
+  if (std::min(box.width, box.height) < 16) return {};
+  const double zoom = std::clamp(kFoodSidePx / std::sqrt(box.area()), 0.4, 1.0);
+  cv::Mat texture;
+  cv::Mat region;
+  cv::resize(view.texture(box), texture, {}, zoom, zoom, cv::INTER_AREA);
+  cv::resize(food(box), region, {}, zoom, zoom, cv::INTER_NEAREST);
   std::vector<cv::KeyPoint> keypoints;
   cv::Mat descriptors;
   cv::SIFT::create(kKeypointsPerView)
-      ->detectAndCompute(view.texture, Eroded(Pixels(view.frame, kFood), 5), keypoints,
-                         descriptors);
+      ->detectAndCompute(texture, Eroded(region, 3), keypoints, descriptors);
   Markings markings;
   for (int i = 0; i < std::ssize(keypoints); ++i) {
-    const Eigen::Vector2d pixel = ToEigen(keypoints[i].pt);
+    const Eigen::Vector2d pixel = ToEigen(box.tl()) + ToEigen(keypoints[i].pt) / zoom;
     const auto [at, depth] = std::ranges::min(
         depths, {}, [&](const auto& entry) { return (entry.first - pixel).norm(); });
     if ((at - pixel).norm() > kReachPx) continue;
@@ -67,17 +77,23 @@ struct Matches {
 
 Matches Match(const std::vector<Markings>& from, const std::vector<Markings>& to) {
   constexpr float kRatio = 0.75F;
-  Matches matches;
-  for (const Markings& a : from) {
+  std::vector<Matches> each(from.size());
+  ParallelFor(from.size(), [&](int i) {
+    const Markings& a = from[i];
     for (const Markings& b : to) {
       std::vector<std::vector<cv::DMatch>> nearest;
       cv::BFMatcher().knnMatch(a.descriptors, b.descriptors, nearest, 2);
       for (const std::vector<cv::DMatch>& two : nearest) {
         if (two[0].distance >= kRatio * two[1].distance) continue;
-        matches.from.push_back(a.positions[two[0].queryIdx]);
-        matches.to.push_back(b.positions[two[0].trainIdx]);
+        each[i].from.push_back(a.positions[two[0].queryIdx]);
+        each[i].to.push_back(b.positions[two[0].trainIdx]);
       }
     }
+  });
+  Matches matches;
+  for (const Matches& some : each) {
+    matches.from.insert(matches.from.end(), some.from.begin(), some.from.end());
+    matches.to.insert(matches.to.end(), some.to.begin(), some.to.end());
   }
   return matches;
 }

@@ -61,33 +61,39 @@ std::optional<Patch> Predict(const View& source, const cv::Mat& texture,
   };
   const Eigen::Matrix2d source_from_target =
       pixels_per_step(source) * pixels_per_step(target).inverse();
+  const Eigen::Vector2d reach = source_from_target.cwiseAbs().rowwise().sum() * kHalfPatch;
+  if (!Contains(texture, pixel - reach) || !Contains(texture, pixel + reach)) return std::nullopt;
+  const Eigen::Matrix2f steps = source_from_target.cast<float>();
   Patch patch = Patch::Zero();
   for (int y = 0; y < kPatch; ++y) {
-    for (int x = 0; x < kPatch; ++x) {
-      const Eigen::Vector2d at =
-          pixel + source_from_target * Eigen::Vector2d(x - kHalfPatch, y - kHalfPatch);
-      if (!Contains(texture, at)) return std::nullopt;
+    Eigen::Vector2f at = pixel.cast<float>() + steps * Eigen::Vector2f(-kHalfPatch, y - kHalfPatch);
+    for (int x = 0; x < kPatch; ++x, at += steps.col(0))
       patch(x, y) = Bilinear(texture, at.x(), at.y());
-    }
   }
   patch.topRows<kPatch>() -= patch.topRows<kPatch>().mean();
   return patch / (patch.matrix().norm() + 1e-6F);
 }
 
+// The food's box in a view.
 struct SearchImage {
+  Eigen::Vector2d corner_px;
   cv::Mat texture;  // Floats about zero.
-  cv::Mat inverse_norm;
+  cv::Mat energy;   // Of the patch around each pixel.
   cv::Mat allowed;
 };
 
 SearchImage PrepareSearch(const View& view) {
-  SearchImage image;
-  view.texture.convertTo(image.texture, CV_32F, 1, -128);
-  image.texture.setTo(0, ~Pixels(view.frame, kFood));
-  cv::Mat energy;
-  cv::sqrBoxFilter(image.texture, energy, CV_32F, {kPatch, kPatch}, {-1, -1}, false);
-  cv::pow(cv::max(energy, 1.0), -0.5, image.inverse_norm);
-  image.allowed = Eroded(Pixels(view.frame, kFood), 5);
+  constexpr int kMarginPx = 12;
+  cv::Mat food = Pixels(view.frame, kFood);
+  const cv::Rect box = (cv::boundingRect(food) - cv::Point(kMarginPx, kMarginPx) +
+                        cv::Size(2 * kMarginPx, 2 * kMarginPx)) &
+                       cv::Rect({}, food.size());
+  food = food(box).clone();
+  SearchImage image{ToEigen(box.tl())};
+  view.texture(box).convertTo(image.texture, CV_32F, 1, -128);
+  image.texture.setTo(0, ~food);
+  cv::sqrBoxFilter(image.texture, image.energy, CV_32F, {kPatch, kPatch}, {-1, -1}, false);
+  image.allowed = Eroded(food, 5);
   return image;
 }
 
@@ -109,7 +115,7 @@ std::optional<Eigen::Vector2d> Search(const SearchImage& image, const Patch& pat
           Eigen::OuterStride<>(image.texture.cols));
       Eigen::Array<float, kPatch + 1, 1> sum = window.col(0) * patch.col(0);
       for (int row = 1; row < kPatch; ++row) sum += window.col(row) * patch.col(row);
-      scores(x, y) = sum.sum() * image.inverse_norm.at<float>(at);
+      scores(x, y) = sum.sum() / std::sqrt(std::max(1.0F, image.energy.at<float>(at)));
     }
   }
   int x = 0;
@@ -128,7 +134,7 @@ std::optional<Eigen::Vector2d> Search(const SearchImage& image, const Patch& pat
   if (curvature.determinant() < 0.08 * std::pow(curvature.trace(), 2) || !(offset.norm() < 1)) {
     return std::nullopt;
   }
-  return ToEigen(centre) + Eigen::Vector2d(x - radius, y - radius) + offset;
+  return image.corner_px + ToEigen(centre) + Eigen::Vector2d(x - radius, y - radius) + offset;
 }
 
 void RematchLandmark(const Scene& scene, const std::vector<SearchImage>& images,
@@ -151,17 +157,20 @@ void RematchLandmark(const Scene& scene, const std::vector<SearchImage>& images,
     if (sight.dot(normal) < kMinFacing || sight.dot(from_source) < kMinSimilarView) continue;
     const auto known = std::ranges::find(landmark.sightings, index, &Sighting::view);
     const bool is_known = known != landmark.sightings.end();
-    const Eigen::Vector2d expected =
-        is_known ? known->pixel : view.camera().Project(view.cam_from_object * point);
     const SearchImage& image = images[index];
+    const Eigen::Vector2d expected =
+        (is_known ? known->pixel : view.camera().Project(view.cam_from_object * point)) -
+        image.corner_px;
     if (!Contains(image.allowed, expected) ||
         !image.allowed.at<std::uint8_t>(cv::Point(ToCv(expected)))) {
       continue;
     }
     const auto patch =
-        Predict(source, images[reference.view].texture, reference.pixel, view, point, normal);
+        Predict(source, images[reference.view].texture,
+                reference.pixel - images[reference.view].corner_px, view, point, normal);
     if (!patch) continue;
-    if (const auto found = Search(image, *patch, expected, is_known ? 3 : radius_px)) {
+    if (const auto found =
+            Search(image, *patch, expected, is_known ? std::min(3, radius_px - 1) : radius_px)) {
       sightings.push_back({index, *found});
     }
   }

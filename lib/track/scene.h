@@ -38,7 +38,7 @@ struct View {
   }
   const Camera& camera() const { return frame.camera; }
   PosedOutline posed_outline() const { return {outline, camera(), cam_from_object}; }
-  Eigen::Vector3d position() const { return cam_from_object.inverse().translation(); }
+  Eigen::Vector3d position() const { return posed_outline().position(); }
 };
 
 struct Sighting {
@@ -65,7 +65,9 @@ struct Scene {
   double focal_factor = 1;   ///< The views' focal length over the one they came with.
   double feature_doubt = 1;  ///< Multiplies the standard deviation of the food's features.
   bool lost_a_part = false;  ///< Since the scene before.
-  bool is_metric = false;    ///< Sensor depth has set the unit to a metre.
+  bool was_thinned =
+      false;               ///< Views were dropped, so features may not lead from each to the next.
+  bool is_metric = false;  ///< Sensor depth has set the unit to a metre.
 };
 
 /// The food's usual radius, in the scene's unit.

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 #include <opencv2/imgproc.hpp>
+#include <span>
+#include <vector>
 
 #include "core/fail.h"
 #include "core/mat.h"
@@ -58,25 +60,40 @@ LabelImage ResizedLabels(const Frame& frame, const cv::Size& size) {
   return AsImage<LabelImage>(labels);
 }
 
-// Specks far smaller than the food are more often a mask's mistake than a crumb, and they would
-// throw its outline, so they count as unknown.
-LabelImage WithoutSpecks(const Frame& frame) {
+// The food in a whole frame. Specks far smaller than it are more often a mask's mistake than a
+// crumb, and they would throw its outline, so they count as unknown.
+struct Food {
+  cv::Rect box;  // Without the specks, as is the area.
+  int area_px = 0;
+  std::vector<cv::Point> specks;
+};
+
+Food FindFood(const Frame& frame) {
   constexpr double kMinShare = 0.02;
-  const cv::Mat food = Pixels(frame, kFood);
-  const cv::Rect box = cv::boundingRect(food);
-  cv::Mat labels = AsMat(frame.mask->labels).clone();
-  if (box.empty()) return AsImage<LabelImage>(labels);
+  if (!frame.mask) return {};
+  const cv::Mat pixels = Pixels(frame, kFood);
+  const cv::Rect all = cv::boundingRect(pixels);
+  if (all.empty()) return {};
   cv::Mat pieces;
-  cv::Mat stats;
-  cv::Mat centres;
-  const int count = cv::connectedComponentsWithStats(food(box), pieces, stats, centres);
-  const double min_area = kMinShare * cv::countNonZero(food(box));
-  for (int piece = 1; piece < count; ++piece) {
-    if (stats.at<int>(piece, cv::CC_STAT_AREA) < min_area) {
-      labels(box).setTo(cv::Scalar(kHand), pieces == piece);
+  const int count = cv::connectedComponents(pixels(all), pieces);
+  const int area_px = cv::countNonZero(pixels(all));
+  if (count == 2) return {all, area_px};
+
+  std::vector<int> areas_px(count);
+  for (const int piece : std::span(pieces.ptr<int>(), pieces.total())) ++areas_px[piece];
+  Food food;
+  cv::Mat kept = pixels(all);
+  for (int y = 0; y < all.height; ++y) {
+    for (int x = 0; x < all.width; ++x) {
+      const int piece = pieces.at<int>(y, x);
+      if (piece == 0 || areas_px[piece] >= kMinShare * area_px) continue;
+      food.specks.push_back(all.tl() + cv::Point(x, y));
+      kept.at<std::uint8_t>(y, x) = 0;
     }
   }
-  return AsImage<LabelImage>(labels);
+  food.box = cv::boundingRect(kept) + all.tl();
+  food.area_px = area_px - static_cast<int>(food.specks.size());
+  return food;
 }
 
 }  // namespace
@@ -93,9 +110,8 @@ Frame WithImage(const Frame& frame, RgbImage image) {
 
 Frame Cropper::Crop(const Frame& frame) {
   Frame crop = frame;
-  if (frame.mask) crop.mask->labels = WithoutSpecks(frame);
-  const cv::Mat food = crop.mask ? Pixels(crop, kFood) : cv::Mat();
-  if (food.empty() || cv::countNonZero(food) < kMinFoodPixels) {
+  const Food food = FindFood(frame);
+  if (food.area_px < kMinFoodPixels) {
     zoom_.reset();
     crop.image = {};
     crop.mask.reset();
@@ -103,14 +119,17 @@ Frame Cropper::Crop(const Frame& frame) {
     return crop;
   }
 
-  cv::Rect box = cv::boundingRect(food);
+  cv::Rect box = food.box;
   const double size_px = std::sqrt(box.area());
   const int margin = 8 + static_cast<int>(kMarginShare * size_px);
   box = (box - cv::Point(margin, margin) + cv::Size(2 * margin, 2 * margin)) &
-        cv::Rect({}, food.size());
+        cv::Rect(0, 0, frame.mask->labels.width(), frame.mask->labels.height());
   crop.camera = frame.camera.Cropped(box.x, box.y, box.width, box.height);
   crop.image = Cut(frame.image, box);
-  crop.mask->labels = Cut(crop.mask->labels, box);
+  crop.mask->labels = Cut(frame.mask->labels, box);
+  for (const cv::Point& speck : food.specks) {
+    if (box.contains(speck)) crop.mask->labels.at(speck.x - box.x, speck.y - box.y) = kHand;
+  }
   if (frame.depth) crop.depth = CutDepth(*frame.depth, crop.camera);
   MoveHands(crop, frame.camera);
 

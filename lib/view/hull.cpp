@@ -17,12 +17,12 @@ namespace {
 
 struct Carver {
   const Keyframe* keyframe;
-  cv::Mat distance_px;
+  BackgroundDistance distance_px;
 };
 
 // A cube around the point that is nearest to all lines of sight through the masks' middles.
 Grid SearchBox(std::span<const Carver> silhouettes) {
-  constexpr int kSide = 40;
+  constexpr int kSide = 41;
   SightLines lines;
   for (const Carver& each : silhouettes) {
     const Frame& frame = each.keyframe->frame;
@@ -43,39 +43,78 @@ Grid SearchBox(std::span<const Carver> silhouettes) {
           .size = Eigen::Array3i::Constant(kSide)};
 }
 
-// The distance outside the hull. A few views may carve only a little deeper than all the others, so
-// that wrong masks or poses do no harm, yet a rare view along a flat face still counts.
-void Carve(std::span<const Carver> silhouettes, Grid& grid) {
+Grid Coarsened(const Grid& finest, int level) {
+  return {.object_from_grid = finest.object_from_grid,
+          .spacing = finest.spacing * (1 << level),
+          .size = (finest.size - 1) / (1 << level) + 1};
+}
+
+// The distance outside the hull at each point. A few views may carve only `leeway` deeper than all
+// the others, so that wrong masks or poses do no harm, yet a rare view along a flat face still
+// counts.
+Eigen::ArrayXf Distances(std::span<const Carver> silhouettes, const Eigen::MatrixX3f& points,
+                         float leeway, float least) {
   constexpr int kMaxPassedOver = 3;
-  constexpr double kLeeway = 0.012;  // Of the box's mean side.
   const int passed_over = std::min<int>(kMaxPassedOver, silhouettes.size() / 15);
-  const float leeway = kLeeway * grid.spacing * std::cbrt(grid.size.prod());
-  grid.values.resize(grid.size.prod());
-  ParallelFor(grid.size.y() * grid.size.z(), [&](int row) {
-    // For each sample of the row, the largest distances so far, in falling order.
-    Eigen::ArrayXXf largest = Eigen::ArrayXXf::Constant(passed_over + 1, grid.size.x(),
-                                                        -grid.spacing * grid.size.maxCoeff());
-    const std::size_t first = static_cast<std::size_t>(row) * grid.size.x();
-    const Eigen::Vector3d start = grid.Position(grid.Cell(first).cast<double>());
-    const Eigen::Vector3d step = grid.object_from_grid.linear().col(0) * grid.spacing;
-    for (const auto& [keyframe, distance_px] : silhouettes) {
-      const Camera& camera = keyframe->frame.camera;
-      Eigen::Vector3d in_cam = *keyframe->cam_from_object * start;
-      const Eigen::Vector3d step_in_cam = keyframe->cam_from_object->linear() * step;
-      const double inverse_focal = 1 / camera.focal_px.x();
-      for (int x = 0; x < grid.size.x(); ++x, in_cam += step_in_cam) {
-        const Eigen::Vector2d pixel = camera.Project(in_cam);
-        if (in_cam.z() <= 0 || !Contains(distance_px, pixel)) continue;
-        float distance = Bilinear(distance_px, pixel.x(), pixel.y()) * in_cam.z() * inverse_focal;
-        if (distance <= largest(passed_over, x)) continue;
-        for (float& kept : largest.col(x)) {
-          if (distance > kept) std::swap(distance, kept);
-        }
+  // For each point, the largest distances so far, in falling order.
+  Eigen::ArrayXXf largest = Eigen::ArrayXXf::Constant(passed_over + 1, points.rows(), least);
+  Eigen::ArrayX3f seen(points.rows(), 3);  // The pixel and the depth.
+  for (const auto& [keyframe, distance_px] : silhouettes) {
+    const Camera& camera = keyframe->frame.camera;
+    const Eigen::Isometry3f pose = keyframe->cam_from_object->cast<float>();
+    const auto along = [&](int axis) {
+      return pose(axis, 0) * points.col(0).array() + pose(axis, 1) * points.col(1).array() +
+             pose(axis, 2) * points.col(2).array() + pose(axis, 3);
+    };
+    const Eigen::Vector2f focal = camera.focal_px.cast<float>();
+    seen.col(2) = along(2);
+    for (const int axis : {0, 1}) {
+      seen.col(axis) =
+          focal[axis] * along(axis) / seen.col(2) + static_cast<float>(camera.centre_px[axis]);
+    }
+    for (int i = 0; i < points.rows(); ++i) {
+      const float x = seen(i, 0);
+      const float y = seen(i, 1);
+      if (!(seen(i, 2) > 0 && x >= 0 && y >= 0 && x <= camera.width - 1 &&
+            y <= camera.height - 1)) {
+        continue;
+      }
+      float distance = distance_px.At(x, y) * seen(i, 2) / focal.x();
+      if (distance <= largest(passed_over, i)) continue;
+      for (float& kept : largest.col(i)) {
+        if (distance > kept) std::swap(distance, kept);
       }
     }
-    Eigen::Map<Eigen::ArrayXf>(&grid.values[first], grid.size.x()) =
-        largest.row(0).min(largest.row(passed_over) + leeway);
-  });
+  }
+  return largest.row(0).min(largest.row(passed_over) + leeway);
+}
+
+// Carves every fourth sample, and then halves the step twice, but only near the surface.
+void Carve(std::span<const Carver> silhouettes, Grid& grid) {
+  constexpr double kLeeway = 0.012;  // Of the box's mean side.
+  constexpr int kCoarsest = 2;
+  constexpr std::size_t kBatch = 512;
+  const float leeway = kLeeway * grid.spacing * std::cbrt(grid.size.prod());
+  const float least = -grid.spacing * grid.size.maxCoeff();
+  Grid level = Coarsened(grid, kCoarsest);
+  level.values.assign(level.size.prod(), 0);
+  for (int halvings = kCoarsest; halvings >= 0; --halvings) {
+    if (halvings < kCoarsest) level = Resample(level, grid, halvings);
+    std::vector<std::size_t> near;
+    for (std::size_t i = 0; i < level.values.size(); ++i) {
+      if (std::abs(level.values[i]) < 2 * level.spacing) near.push_back(i);
+    }
+    ParallelFor((near.size() + kBatch - 1) / kBatch, [&](int batch) {
+      const std::size_t first = batch * kBatch;
+      Eigen::MatrixX3f points(std::min(kBatch, near.size() - first), 3);
+      for (int i = 0; i < points.rows(); ++i) {
+        points.row(i) = level.Position(level.Cell(near[first + i]).cast<double>()).cast<float>();
+      }
+      const Eigen::ArrayXf distances = Distances(silhouettes, points, leeway, least);
+      for (int i = 0; i < points.rows(); ++i) level.values[near[first + i]] = distances[i];
+    });
+  }
+  grid = std::move(level);
 }
 
 // Whether the point shows as food in a fair share of views, rather than merely not as background.
@@ -111,8 +150,7 @@ Grid BoxAround(const std::vector<Eigen::Vector3d>& points, double margin, int sa
 
 }  // namespace
 
-float Grid::At(const Eigen::Vector3d& point) const {
-  const Eigen::Array3d wanted = Coordinates(point);
+float Grid::AtCoordinates(const Eigen::Array3d& wanted) const {
   const Eigen::Array3d inside = wanted.max(0).min(size.cast<double>() - 1.000001);
   const Eigen::Array3i cell = inside.cast<int>();
   const Eigen::Array3f share = (inside - cell.cast<double>()).cast<float>();
@@ -142,9 +180,11 @@ Grid::Pass Grid::Approach(const Eigen::Vector3d& origin, const Eigen::Vector3d& 
   const double step = std::clamp(spacing, 2 * reach / (kMaxSteps - 1), reach / 30);
   std::array<std::array<float, 2>, kMaxSteps> profile;  // Along the ray, and the value there.
   int count = 0;
+  const Eigen::Array3d start = Coordinates(origin);
+  const Eigen::Array3d rate = Coordinates(origin + direction) - start;
   Pass pass{std::numeric_limits<double>::infinity(), middle + reach, middle - reach};
   for (double t = middle - reach; t < middle + reach && count < kMaxSteps;) {
-    const double value = At(origin + t * direction);
+    const double value = AtCoordinates(start + t * rate);
     profile[count++] = {static_cast<float>(t), static_cast<float>(value)};
     pass.distance = std::min(pass.distance, value);
     t += std::max(step, 0.7 * (value - std::min(pass.distance, 0.0) - 2 * step));
@@ -166,15 +206,29 @@ std::optional<double> Grid::Cast(const Eigen::Vector3d& origin,
   const double end = to_low.max(to_high).minCoeff();
   const double length = direction.norm();
   double t = std::max(0.0, to_low.min(to_high).maxCoeff());
-  double value = At(origin + t * direction);
+  double value = AtCoordinates(start + t * rate);
   while (t < end && value > 0) {
     const double step = std::max(0.8 * value, 0.5 * spacing) / length;
-    const double next = At(origin + (t + step) * direction);
+    const double next = AtCoordinates(start + (t + step) * rate);
     if (next <= 0) return t + step * value / (value - next);
     t += step;
     value = next;
   }
   return t < end ? std::optional(t) : std::nullopt;
+}
+
+Grid Resample(const Grid& field, const Grid& finest, int level) {
+  Grid grid = Coarsened(finest, level);
+  grid.values.resize(grid.size.prod());
+  const double step = grid.spacing / field.spacing;
+  ParallelFor(grid.size.z(), [&](int z) {
+    float* value = &grid.values[grid.Index({0, 0, z})];
+    for (int y = 0; y < grid.size.y(); ++y) {
+      for (int x = 0; x < grid.size.x(); ++x)
+        *value++ = field.AtCoordinates(step * Eigen::Array3d(x, y, z));
+    }
+  });
+  return grid;
 }
 
 bool CanMeasure(const Keyframe& keyframe) {
@@ -184,10 +238,12 @@ bool CanMeasure(const Keyframe& keyframe) {
 std::optional<Grid> VisualHull(std::span<const Keyframe> keyframes, int samples) {
   std::vector<Carver> silhouettes;
   for (const Keyframe& keyframe : keyframes) {
-    if (!CanMeasure(keyframe)) continue;
-    silhouettes.push_back({&keyframe, SignedDistance(~Pixels(keyframe.frame, kBackground))});
+    if (CanMeasure(keyframe)) silhouettes.push_back({&keyframe});
   }
   if (silhouettes.size() < 2) return std::nullopt;
+  ParallelFor(silhouettes.size(), [&](int i) {
+    silhouettes[i].distance_px = BackgroundDistance(silhouettes[i].keyframe->frame);
+  });
 
   Grid coarse = SearchBox(silhouettes);
   if (!(coarse.spacing > 0) || !coarse.object_from_grid.translation().allFinite()) {

@@ -33,7 +33,8 @@ struct Grid {
            spacing;
   }
   /// Interpolates; beyond the box, the nearest value plus the distance to it.
-  float At(const Eigen::Vector3d& point) const;
+  float At(const Eigen::Vector3d& point) const { return AtCoordinates(Coordinates(point)); }
+  float AtCoordinates(const Eigen::Array3d& wanted) const;
   Eigen::Vector3d Gradient(const Eigen::Vector3d& point) const;
 
   Eigen::Vector3d Centre() const { return Position((size - 1).cast<double>() / 2); }
@@ -52,6 +53,10 @@ struct Grid {
   /// distance field.
   std::optional<double> Cast(const Eigen::Vector3d& origin, const Eigen::Vector3d& direction) const;
 };
+
+/// The same box as `finest` with samples `1 << level` times further apart, and the values of
+/// `field`, which must fill that box too.
+Grid Resample(const Grid& field, const Grid& finest, int level);
 
 /// Whether the keyframe has a pose, and a mask that is exact enough to measure by.
 bool CanMeasure(const Keyframe& keyframe);

@@ -7,6 +7,44 @@
 #include "core/mat.h"
 
 namespace foodtrack {
+namespace {
+
+using FloatArray = Eigen::Map<Eigen::ArrayXf>;
+
+// Of a continuous matrix.
+FloatArray Values(cv::Mat& image) { return {image.ptr<float>(), static_cast<int>(image.total())}; }
+
+cv::Mat Blurred(const cv::Mat& image, double sigma_px) {
+  const int side = 2 * static_cast<int>(std::ceil(2.5 * sigma_px)) + 1;
+  cv::Mat blurred;
+  cv::GaussianBlur(image, blurred, {side, side}, sigma_px);
+  return blurred;
+}
+
+// A `WeightedBlur` of 3.5 pixels, done at half size. The picture's sides must be even.
+class WideBlur {
+ public:
+  explicit WideBlur(const cv::Mat& weights) : total_(Halved(weights) + 1e-12) {}
+
+  // Takes values that are multiplied by their weights already.
+  cv::Mat operator()(const cv::Mat& weighted) const {
+    cv::Mat blurred;
+    cv::resize(Halved(weighted) / total_, blurred, weighted.size(), 0, 0, cv::INTER_LINEAR);
+    return blurred;
+  }
+
+ private:
+  static cv::Mat Halved(const cv::Mat& image) {
+    constexpr double kSigmaPx = 1.6;  // Halving and doubling add the rest.
+    cv::Mat half;
+    cv::resize(image, half, image.size() / 2, 0, 0, cv::INTER_AREA);
+    return Blurred(half, kSigmaPx);
+  }
+
+  cv::Mat total_;
+};
+
+}  // namespace
 
 cv::Mat Pixels(const Frame& frame, Label label) {
   return AsMat(frame.mask->labels) == static_cast<int>(label);
@@ -36,22 +74,40 @@ cv::Mat DistanceInside(const cv::Mat& region) {
 }
 
 cv::Mat SignedDistance(const cv::Mat& region) {
-  const cv::Mat outside = ~region;
-  // The edge lies half a pixel from the centres on either side of it.
-  cv::Mat distance = DistanceInside(outside) - DistanceInside(region) + 0.5;
-  cv::subtract(distance, 1, distance, outside);
-  distance = cv::max(cv::min(distance, distance.cols), -distance.cols);
+  cv::Mat core;
+  cv::erode(region, core, cv::getStructuringElement(cv::MORPH_CROSS, {3, 3}));
+  // From the region's outermost pixels, whose centres lie half a pixel inside its edge.
+  cv::Mat distance = cv::min(DistanceInside(core | ~region), region.cols);
+  cv::subtract(0, distance, distance, region);
+  Values(distance) -= 0.5F;
   cv::GaussianBlur(distance, distance, {5, 5}, 1);
   return distance;
 }
 
+BackgroundDistance::BackgroundDistance(const Frame& frame) {
+  cv::Mat share = ~Pixels(frame, kBackground);
+  cv::copyMakeBorder(share, share, 0, 2 + share.rows % 2, 0, 2 + share.cols % 2,
+                     cv::BORDER_REPLICATE);
+  cv::resize(share, share, share.size() / 2, 0, 0, cv::INTER_AREA);
+  const cv::Mat inside = share > 127;
+  cv::Mat core;
+  cv::erode(inside, core, cv::getStructuringElement(cv::MORPH_CROSS, {3, 3}));
+  half_ = DistanceInside(core | ~inside);
+  for (int y = 0; y < half_.rows; ++y) {
+    auto* distance = half_.ptr<float>(y);
+    const std::uint8_t* covered = share.ptr(y);
+    for (int x = 0; x < half_.cols; ++x) {
+      const float whole = std::min<float>(distance[x], half_.cols);
+      // Where the edge crosses a sample, its share of the sample says where.
+      distance[x] = covered[x] > 127 ? 1 - 2 * whole - covered[x] / 127.5F
+                                     : 2 * whole - 1 - covered[x] / 127.5F;
+    }
+  }
+  cv::GaussianBlur(half_, half_, {3, 3}, 0.6);
+}
+
 cv::Mat WeightedBlur(const cv::Mat& values, const cv::Mat& weights, double sigma_px) {
-  const int side = 2 * static_cast<int>(std::ceil(2.5 * sigma_px)) + 1;
-  cv::Mat sum;
-  cv::Mat total;
-  cv::GaussianBlur(values.mul(weights), sum, {side, side}, sigma_px);
-  cv::GaussianBlur(weights, total, {side, side}, sigma_px);
-  return sum / (total + 1e-12);
+  return Blurred(values.mul(weights), sigma_px) / (Blurred(weights, sigma_px) + 1e-12);
 }
 
 std::optional<double> DepthAlong(const DepthMap& map, const Eigen::Vector3d& ray) {
@@ -64,27 +120,33 @@ std::optional<double> DepthAlong(const DepthMap& map, const Eigen::Vector3d& ray
 
 cv::Mat Texture(const Frame& frame, const cv::Mat& region) {
   constexpr double kNoiseSigmaPx = 0.8;
-  constexpr double kShadingSigmaPx = 3.5;
-  constexpr double kNoiseLevel = 0.6;  // Grey levels. Fainter markings are not raised further.
+  constexpr float kNoiseLevel = 0.6F;  // Grey levels. Fainter markings are not raised further.
   cv::Mat texture(region.size(), CV_8U, cv::Scalar(128));
-  const cv::Rect box = cv::boundingRect(region);
+  cv::Rect box = cv::boundingRect(region);
+  box -= cv::Size(box.width % 2, box.height % 2);
   if (box.empty()) return texture;
 
   // The outermost pixels mix with what lies behind.
   cv::Mat weights;
   Eroded(region(box).clone(), 2).convertTo(weights, CV_32F, 1.0 / 255);
+  const FloatArray weight = Values(weights);
   cv::Mat grey;
   AsMat(frame.image)(box).convertTo(grey, CV_32F);
   cv::cvtColor(grey, grey, cv::COLOR_RGB2GRAY);
+  Values(grey) *= weight;
 
-  cv::Mat detail =
-      WeightedBlur(grey, weights, kNoiseSigmaPx) - WeightedBlur(grey, weights, kShadingSigmaPx);
+  const WideBlur wide(weights);
+  cv::Mat detail = Blurred(grey, kNoiseSigmaPx);
+  cv::Mat work = Blurred(weights, kNoiseSigmaPx);
+  cv::Mat smooth = wide(grey);
+  Values(detail) = weight * (Values(detail) / (Values(work) + 1e-12F) - Values(smooth));
   // A one-sided blur leaves a ridge along the outline wherever the shading slopes.
-  detail -= WeightedBlur(detail, weights, kShadingSigmaPx);
-  cv::Mat contrast;
-  cv::sqrt(WeightedBlur(detail.mul(detail), weights, kShadingSigmaPx) + kNoiseLevel * kNoiseLevel,
-           contrast);
-  cv::Mat(detail.mul(weights) / contrast).convertTo(texture(box), CV_8U, 40, 128);
+  smooth = wide(detail);
+  Values(detail) -= weight * Values(smooth);
+  Values(work) = Values(detail).square();
+  smooth = wide(work);
+  Values(detail) /= (Values(smooth) + kNoiseLevel * kNoiseLevel).sqrt();
+  detail.convertTo(texture(box), CV_8U, 40, 128);
   return texture;
 }
 

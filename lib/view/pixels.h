@@ -1,6 +1,7 @@
 #pragma once
 
 #include <Eigen/Core>
+#include <algorithm>
 #include <opencv2/core.hpp>
 #include <optional>
 
@@ -51,6 +52,23 @@ inline bool Contains(const cv::Mat& image, const Eigen::Vector2d& pixel) {
   return pixel.x() >= 0 && pixel.y() >= 0 && pixel.x() <= image.cols - 1 &&
          pixel.y() <= image.rows - 1;
 }
+
+/// How many pixels a position lies within a frame's background: negative on food and hands. It is
+/// kept at half size, and holds to half a pixel near the edge.
+class BackgroundDistance {
+ public:
+  BackgroundDistance() = default;
+  explicit BackgroundDistance(const Frame& frame);
+
+  /// Beyond the picture, the value at its edge. The position must be finite.
+  float At(float x, float y) const {
+    return Bilinear(half_, std::clamp<float>(x / 2 - 0.25F, 0, half_.cols - 1),
+                    std::clamp<float>(y / 2 - 0.25F, 0, half_.rows - 1));
+  }
+
+ private:
+  cv::Mat half_;
+};
 
 /// The depth along a ray, interpolated, where the map has one.
 std::optional<double> DepthAlong(const DepthMap& map, const Eigen::Vector3d& ray);

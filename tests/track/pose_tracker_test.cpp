@@ -6,6 +6,7 @@
 #include <numbers>
 
 #include "synthetic/shot.h"
+#include "track/thin.h"
 #include "view/crop.h"
 #include "view/statistics.h"
 
@@ -131,6 +132,45 @@ TEST(PoseTracker, FollowsAPlainShapeByItsOutlines) {
   ExpectFollows(Track(clip), clip, 8);
 }
 
+TEST(PoseTracker, FollowsFastVideoWithFewExactMasks) {
+  Clip clip = WithoutDepth(Film({}, 0, 3, 30));
+  for (std::size_t i = 0; i < clip.size(); ++i) clip[i].frame.mask->is_interpolated = i % 12 != 0;
+  ExpectFollows(Track(clip), clip, 2);
+}
+
+TEST(PoseTracker, KeepsFewViewsOfLongFidgetingAndGoesOnToTheOtherSide) {
+  constexpr int kRock = 12;  // Frames each way.
+  constexpr int kFidget = 32 * kRock;
+  const Clip turn = Video({}, 0, kTurnS * 0.6);
+  Clip clip;
+  for (int i = 0; i < kFidget + std::ssize(turn); ++i) {
+    clip.push_back(turn[i < kFidget ? kRock - std::abs(i % (2 * kRock) - kRock) : i - kFidget]);
+    clip.back().frame.index = i;
+    clip.back().frame.time_s = i / kFramesPerS;
+  }
+  const auto states = Track(clip);
+  ASSERT_NO_FATAL_FAILURE(ExpectFollows(states, clip, 2));
+  const std::vector<Keyframe>& keyframes = states[0].keyframes;
+  EXPECT_LE(keyframes.size(), kMaxSceneViews);
+  const auto shows_more = [](const Keyframe& each) { return each.frame.index > kFidget + kRock; };
+  EXPECT_GE(std::ranges::count_if(keyframes, shows_more), 18);
+}
+
+TEST(Thin, BoundsTheViewsOfManyScenesAndKeepsTheOneThatShowsMost) {
+  std::vector<std::vector<Scene>> stretches;
+  for (int stretch = 0; stretch < 30; ++stretch) {
+    stretches.emplace_back(1);
+    for (int i = 0; i < 20; ++i) {
+      stretches.back().back().views.emplace_back().cam_from_object =
+          Eigen::Translation3d(0, 0, 1) *
+          Eigen::AngleAxisd(i * (stretch == 3 ? 0.3 : 0.01), Eigen::Vector3d::UnitY());
+      Thin(stretches);
+    }
+  }
+  EXPECT_EQ(stretches.size(), kMaxViews / 20);
+  EXPECT_GT(CoverageOf(stretches[0][0]), 0.8);
+}
+
 TEST(PoseTracker, RecoversAfterAGapOutOfSight) {
   const Clip clip = Then(Video({}, 0, 1.6), Video({.head_start_s = -2.4}, 3, 5));
   ExpectFollows(Track(clip), clip, 3);
@@ -162,15 +202,17 @@ TEST(PoseTracker, DoesNotTakeAnotherFoodForTheSame) {
   EXPECT_FALSE(states[1].lost_a_part);
 }
 
-TEST(PoseTracker, GivesTheSamePosesTwice) {
+TEST(PoseTracker, GivesTheSamePosesWithAnyNumberOfThreads) {
   const Clip clip = WithNoise(Video({}, 0, 1.4), {.grey_levels = 3});
+  cv::setNumThreads(1);
   const Trajectory first = Track(clip).at(0);
+  cv::setNumThreads(3);
   const Trajectory second = Track(clip).at(0);
   ASSERT_EQ(first.keyframes.size(), second.keyframes.size());
   EXPECT_EQ(first.points.size(), second.points.size());
   for (std::size_t i = 0; i < first.keyframes.size(); ++i) {
-    EXPECT_TRUE(
-        first.keyframes[i].cam_from_object->isApprox(*second.keyframes[i].cam_from_object, 1e-9));
+    EXPECT_EQ(first.keyframes[i].cam_from_object->matrix(),
+              second.keyframes[i].cam_from_object->matrix());
   }
 }
 

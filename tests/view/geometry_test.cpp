@@ -44,6 +44,29 @@ TEST(MeshSize, IgnoresRigidMotion) {
   EXPECT_LT((Extents(mesh) - Eigen::Vector3d(0.1, 0.07, 0.056)).norm(), 5e-4);
 }
 
+TEST(BackgroundDistance, FindsTheEdgeToAFractionOfAPixel) {
+  Frame frame;
+  frame.mask = Mask{LabelImage(101, 90)};
+  const Eigen::Vector2d centre(50.3, 44.1);
+  for (int y = 0; y < 90; ++y) {
+    for (int x = 0; x < 101; ++x) {
+      frame.mask->labels.at(x, y) =
+          (Eigen::Vector2d(x, y) - centre).norm() < 30 ? kFood : kBackground;
+    }
+  }
+  const BackgroundDistance distance(frame);
+  for (int step = 0; step < 60; ++step) {
+    const auto at = [&](double radius) {
+      const Eigen::Vector2d pixel =
+          centre + Eigen::Rotation2Dd(0.1 * step) * Eigen::Vector2d(radius, 0);
+      return distance.At(pixel.x(), pixel.y());
+    };
+    EXPECT_NEAR(at(30), 0, 0.5);
+    EXPECT_NEAR(at(40), 10, 1.2);
+    EXPECT_NEAR(at(20), -10, 1.2);
+  }
+}
+
 TEST(VisualHull, LiesCloseAroundAConvexSolid) {
   const Grid hull = VisualHull(Film({}, 0, kTurnS, 4), 60'000).value();
   for (const Eigen::Vector3d& direction : SphereDirections(100)) {
