@@ -159,9 +159,11 @@ class StereoDepth final : public DepthEstimator {
       fine[i] = Prepare(keyframe, texture, 1);
     });
 
-    for (const int reference : ChooseReferences(window, directions)) {
+    const std::vector<int> references = ChooseReferences(window, directions);
+    ParallelFor(references.size(), [&](int i) {
+      const int reference = references[i];
       const std::vector<int> sources = ChooseSources(window, directions, reference);
-      if (sources.size() < 2) continue;
+      if (sources.size() < 2) return;
       const auto sweep = [&](const std::vector<StereoView>& views, const cv::Mat& start,
                              double step, int count) {
         std::vector<const StereoView*> others;
@@ -194,7 +196,7 @@ class StereoDepth final : public DepthEstimator {
       found.depth.setTo(std::numeric_limits<float>::quiet_NaN(), found.score == 0);
       depths[reference] = DepthMap{large, AsImage<FloatImage>(found.depth),
                                    AsImage<FloatImage>(found.score), DepthUnit::kTracker};
-    }
+    });
     return depths;
   }
 };

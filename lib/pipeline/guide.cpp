@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <cmath>
 #include <utility>
 
 #include "view/coverage.h"
@@ -12,21 +10,6 @@ namespace foodtrack {
 namespace {
 
 constexpr double kEnoughCoverage = 0.95;
-
-// The side of the food that lies furthest from all that was seen.
-const char* UnseenSide(const std::vector<Eigen::Vector3d>& sights) {
-  const auto nearness = [&](const Eigen::Vector3d& wanted) {
-    double most = -1;
-    for (const Eigen::Vector3d& sight : sights) most = std::max(most, sight.dot(wanted));
-    return most;
-  };
-  const Eigen::Vector3d outward = -std::ranges::min(SphereDirections(200), {}, nearness);
-  if (outward.z() > 0.8) return "back";
-  if (std::abs(outward.x()) > std::abs(outward.y())) {
-    return outward.x() > 0 ? "right side" : "left side";
-  }
-  return outward.y() > 0 ? "underside" : "top";
-}
 
 }  // namespace
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <string_view>
 
 #include "core/fail.h"
 #include "foodtrack/mesh_repair.h"
@@ -34,22 +35,31 @@ void CheckTrajectory(const Trajectory& trajectory) {
   }
 }
 
-double CoverageOf(const Trajectory& trajectory) {
+// The lines of sight, in the frame of the last keyframe's camera.
+std::vector<Eigen::Vector3d> SightsOf(const Trajectory& trajectory) {
   std::vector<Eigen::Vector3d> sights;
   for (const auto& [frame, cam_from_object] : trajectory.keyframes) {
     const Eigen::Vector3d middle = frame.camera.Unproject(FoodDisc(frame).centre_px);
-    sights.emplace_back(cam_from_object->linear().transpose() * middle.normalized());
+    sights.emplace_back(trajectory.keyframes.back().cam_from_object->linear() *
+                        cam_from_object->linear().transpose() * middle.normalized());
   }
-  return Coverage(sights);
+  return sights;
 }
 
-std::vector<std::string> Hints(const Surface& surface, const Scale& scale) {
+// What would show more of the food.
+std::string ShowMore(const Trajectory& trajectory, std::span<const Eigen::Vector3d> sights) {
+  if (Coverage(sights) > kWellSeenFraction)
+    return "Pass the food to the other hand, to show what the fingers hide.";
+  return fmt::format("Turn the food on from how it was held at {:.1f} s, to show its {}.",
+                     trajectory.keyframes.back().frame.time_s, UnseenSide(sights));
+}
+
+std::vector<std::string> Hints(const Surface& surface, const Scale& scale,
+                               std::string_view show_more) {
   std::vector<std::string> hints;
   if (surface.seen_fraction < kWellSeenFraction) {
-    hints.push_back(
-        fmt::format("{:.0f}% of the surface was never seen. Turn the food further, and pass it to "
-                    "the other hand.",
-                    100 * (1 - surface.seen_fraction)));
+    hints.push_back(fmt::format("{:.0f}% of the surface was never seen. {}",
+                                100 * (1 - surface.seen_fraction), show_more));
   }
   if (surface.outline_error > kGoodOutlineError) {
     hints.emplace_back(
@@ -124,6 +134,7 @@ const char* Advice(Status status) {
 void Refuse(Status status, Result& result) {
   result.status = status;
   result.message = Advice(status);
+  result.hints.clear();
 }
 
 void MeasureState(const Trajectory& trajectory, const Stages& stages, const MeasureOptions& options,
@@ -131,10 +142,16 @@ void MeasureState(const Trajectory& trajectory, const Stages& stages, const Meas
   CheckTrajectory(trajectory);
   result.frames_tracked = trajectory.tracked_frames;
   debug.SaveTracks(trajectory);
-  if (std::ranges::count_if(trajectory.keyframes, CanMeasure) < kMinKeyframes ||
-      CoverageOf(trajectory) < kMinCoverage) {
+  if (std::ranges::count_if(trajectory.keyframes, CanMeasure) < kMinKeyframes) {
     return Refuse(Status::kTooFewViews, result);
   }
+  const std::vector<Eigen::Vector3d> sights = SightsOf(trajectory);
+  const std::string show_more = ShowMore(trajectory, sights);
+  const auto refuse_as_unseen = [&] {
+    Refuse(Status::kTooFewViews, result);
+    result.hints = {show_more};
+  };
+  if (Coverage(sights) < kMinCoverage) return refuse_as_unseen();
 
   std::vector<std::optional<DepthMap>> depths;
   if (stages.posed_depth) {
@@ -150,7 +167,7 @@ void MeasureState(const Trajectory& trajectory, const Stages& stages, const Meas
   if (surface.mesh.triangles.empty() || !(surface.outline_error <= kMaxOutlineError)) {
     return Refuse(Status::kTrackingFailed, result);
   }
-  if (!(surface.seen_fraction >= kMinSeenFraction)) return Refuse(Status::kTooFewViews, result);
+  if (!(surface.seen_fraction >= kMinSeenFraction)) return refuse_as_unseen();
 
   Report(options.on_progress, {"Taking the volume"});
   RepairResult solid = Timed(result.timings_s, "repair", [&] { return RepairMesh(surface.mesh); });
@@ -167,7 +184,7 @@ void MeasureState(const Trajectory& trajectory, const Stages& stages, const Meas
 
   result.status = Status::kOk;
   result.message.clear();
-  result.hints = Hints(surface, *scale);
+  result.hints = Hints(surface, *scale, show_more);
   result.items = {{{ToState(trajectory, surface, std::move(solid), *scale)}, *scale}};
 }
 

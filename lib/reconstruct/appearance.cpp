@@ -7,25 +7,23 @@
 #include "view/pixels.h"
 
 namespace foodtrack {
-namespace {
 
-using Color = std::array<std::uint8_t, 3>;
+Witnesses::Witnesses(std::span<const Keyframe> keyframes) {
+  for (const Keyframe& keyframe : keyframes) {
+    if (!CanMeasure(keyframe)) continue;
+    witnesses_.push_back({&keyframe, keyframe.cam_from_object->inverse().translation()});
+  }
+}
 
-struct Witness {
-  const Keyframe* keyframe;
-  Eigen::Vector3d position;
-};
-
-// The colour in the most frontal keyframes in which nothing hides the point.
-std::optional<Color> ColorAt(const Eigen::Vector3d& point, std::span<const Witness> witnesses,
-                             const Grid& field) {
-  constexpr double kMinFacing = 0.2;
+std::optional<Color> Witnesses::ColorAt(const Eigen::Vector3d& point, const Grid& field,
+                                        double min_facing) const {
   constexpr int kBlended = 3;
   const Eigen::Vector3d normal = field.Gradient(point).normalized();
   std::vector<std::pair<double, const Witness*>> facing;
-  for (const Witness& witness : witnesses) {
+  facing.reserve(witnesses_.size());
+  for (const Witness& witness : witnesses_) {
     const double cosine = (witness.position - point).normalized().dot(normal);
-    if (cosine > kMinFacing) facing.emplace_back(-cosine, &witness);
+    if (cosine > min_facing) facing.emplace_back(-cosine, &witness);
   }
   std::ranges::sort(facing);
 
@@ -45,17 +43,12 @@ std::optional<Color> ColorAt(const Eigen::Vector3d& point, std::span<const Witne
   return Color{mean[0], mean[1], mean[2]};
 }
 
-}  // namespace
-
 std::vector<bool> Paint(std::span<const Keyframe> keyframes, const Grid& field, Mesh& mesh) {
-  std::vector<Witness> witnesses;
-  for (const Keyframe& keyframe : keyframes) {
-    if (!CanMeasure(keyframe)) continue;
-    witnesses.push_back({&keyframe, keyframe.cam_from_object->inverse().translation()});
-  }
+  constexpr double kMinFacing = 0.2;
+  const Witnesses witnesses(keyframes);
   std::vector<std::optional<Color>> colors(mesh.vertices.size());
   ParallelFor(colors.size(),
-              [&](int i) { colors[i] = ColorAt(mesh.vertices[i], witnesses, field); });
+              [&](int i) { colors[i] = witnesses.ColorAt(mesh.vertices[i], field, kMinFacing); });
   std::vector<bool> seen;
   for (const std::optional<Color>& color : colors) {
     seen.push_back(color.has_value());

@@ -15,6 +15,8 @@ constexpr double kSharedMisfit =
 // How far the surface may lie from its estimate, as a share of the food's radius.
 constexpr double kHollowSigma = 0.012;  // Where only outlines bound it, and would miss a hollow.
 constexpr double kUnseenSigma = 0.25;   // Where no view shows it, times the root of that share.
+// Of an estimated focal length. It bends the shape only as far as the food is near for its size.
+constexpr double kFocalSigma = 0.2;
 
 // Whether a sample lies near each vertex.
 std::vector<bool> Measured(const Grid& field, std::span<const Sample> samples, const Mesh& mesh) {
@@ -38,7 +40,8 @@ std::vector<bool> Measured(const Grid& field, std::span<const Sample> samples, c
 }  // namespace
 
 void Assess(const Grid& field, std::span<const OutlineRays> outlines,
-            std::span<const Sample> measured, const std::vector<bool>& seen, Surface& surface) {
+            std::span<const Sample> measured, const std::vector<bool>& seen, bool focal_is_guess,
+            Surface& surface) {
   const Mesh& mesh = surface.mesh;
   const std::vector<bool> is_measured = Measured(field, measured, mesh);
   double area = 0;
@@ -64,14 +67,19 @@ void Assess(const Grid& field, std::span<const OutlineRays> outlines,
   surface.outline_error = misfit / radius;
 
   double pixel_size = 0;
+  double perspective = 0;
   for (const OutlineRays& outline : outlines) {
-    pixel_size += (field.Centre() - outline.origin).norm() * outline.step_rad / outlines.size();
+    const double distance = (field.Centre() - outline.origin).norm();
+    pixel_size += distance * outline.step_rad / outlines.size();
+    perspective += radius / distance / outlines.size();
   }
   surface.volume_sigma =
       std::hypot(area * std::hypot(kMaskBiasPx * pixel_size, kSharedMisfit * misfit),
                  unmeasured_area * kHollowSigma * radius,
                  unseen_area * kUnseenSigma * radius * std::sqrt(unseen_area / area)) /
       volume;
+  if (focal_is_guess)
+    surface.volume_sigma = std::hypot(surface.volume_sigma, kFocalSigma * perspective);
 }
 
 }  // namespace foodtrack

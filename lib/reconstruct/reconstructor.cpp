@@ -7,6 +7,7 @@
 #include "core/fail.h"
 #include "core/parallel.h"
 #include "reconstruct/appearance.h"
+#include "reconstruct/complete.h"
 #include "reconstruct/doubt.h"
 #include "reconstruct/extract.h"
 #include "reconstruct/fit.h"
@@ -29,6 +30,14 @@ constexpr std::array<Level, 3> kLevels{{{2, 8, 0.1}, {1, 4, 0.1}, {0, 2, 0.02}}}
 
 void Append(std::vector<Sample>& all, const std::vector<Sample>& more) {
   all.insert(all.end(), more.begin(), more.end());
+}
+
+// An outline that many others carve away has taken in something behind the food.
+void Discount(const Grid& hull, std::vector<Sample>& samples) {
+  for (Sample& sample : samples) {
+    const double outside = std::max(0.0F, hull.At(sample.position)) / (1.5 * hull.spacing);
+    sample.weight /= 1 + std::pow(outside, 4);
+  }
 }
 
 struct PosedDepth {
@@ -87,13 +96,17 @@ class DistanceFieldReconstructor final : public Reconstructor {
     const std::vector<OutlineRays> outlines = TraceOutlines(keyframes);
     const std::vector<PosedDepth> maps = CollectDepth(keyframes, depths);
     std::vector<Sample> measured;
+    std::vector<Sample> guessed;
     for (const auto& [level, rounds, tension] : kLevels) {
       measured = SamplePoints(trajectory, hull->spacing);
       Append(measured, SampleMaps(maps, field));
       field = Resample(field, *hull, level);
       for (int round = 0; round < rounds; ++round) {
         std::vector<Sample> samples = Graze(outlines, field).samples;
+        Discount(*hull, samples);
         Append(samples, measured);
+        if (level == 1 && round == 1) guessed = CompleteHidden(keyframes, *hull, field);
+        Append(samples, guessed);
         // The hull that it starts from can lie far outside the food.
         const bool is_first = level == kLevels[0].level && round == 0;
         FitField(samples, *hull, {(is_first ? 6 : 2) * field.spacing, tension, 20 << level}, field);
@@ -104,7 +117,7 @@ class DistanceFieldReconstructor final : public Reconstructor {
     Surface surface{.mesh = ExtractSurface(field)};
     if (surface.mesh.triangles.empty()) return {};
     const std::vector<bool> seen = Paint(keyframes, field, surface.mesh);
-    Assess(field, outlines, measured, seen, surface);
+    Assess(field, outlines, measured, seen, keyframes[0].frame.camera.focal_is_guess, surface);
     return surface;
   }
 };

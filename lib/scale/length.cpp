@@ -17,6 +17,7 @@ constexpr std::size_t kMinViews = 3;
 // Masks round a tip off too, least in the views in which it looks bluntest.
 constexpr double kTipQuantile = 0.75;
 // Shares of the length, for each end.
+constexpr double kMaxRounding = 0.005;  // A mask that reaches further has taken in something else.
 constexpr double kMaxCorrection = 0.04;
 constexpr double kSeenEndSigma = 0.005;
 constexpr double kHiddenEndSigma = 0.025;
@@ -70,7 +71,7 @@ Length MeasureLength(const Trajectory& trajectory, const Mesh& mesh) {
       length.sigma = std::hypot(length.sigma, kHiddenEndSigma);
       continue;
     }
-    const double share = Quantile(shares, kTipQuantile);
+    const double share = std::min(Quantile(shares, kTipQuantile), Median(shares) + kMaxRounding);
     length.value += span * std::clamp(share, -kMaxCorrection, kMaxCorrection);
     length.sigma =
         std::hypot(length.sigma, kSeenEndSigma, std::hypot(RobustSigma(shares), share / 2));

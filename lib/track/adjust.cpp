@@ -35,11 +35,26 @@ constexpr double kTurnChangeSigma = 4.0;      // rad/s^2.
 constexpr double kApproachChangeSigma = 1.0;  // Of the distance, per s^2.
 // Of a guessed focal length. Lenses differ far more, but this stands alone against thousands of
 // terms whose errors are not independent.
-constexpr double kFocalSigma = 0.03;
+constexpr double kFocalSigma = 0.05;
 
 // Noise and glints come and go, so a feature earns full weight only by lasting this many frames.
 constexpr double kProvenAge = 10;
 constexpr int kMaxOutlinePartners = 48;
+
+// For each view, a factor on the standard deviation of the food's features. Where few of them last,
+// those few are mostly glints and noise too, which do not turn with the food.
+std::vector<double> FeatureDoubts(const Scene& scene) {
+  constexpr double kFewLasting = 40;
+  std::vector<double> doubts(scene.views.size());
+  for (const auto& [id, landmark] : scene.landmarks) {
+    if (landmark.on_hand || std::max<int>(landmark.age, landmark.sightings.size()) < kLastingAge)
+      continue;
+    for (const Sighting& sighting : landmark.sightings) ++doubts[sighting.view];
+  }
+  for (double& each : doubts)
+    each = scene.feature_doubt * (1 + 2 / (1 + std::pow(each / kFewLasting, 4)));
+  return doubts;
+}
 
 class Adjustment final : ceres::EvaluationCallback {
  public:
@@ -130,7 +145,7 @@ class Adjustment final : ceres::EvaluationCallback {
       const View& view = scene_.views[sighting.view];
       const Eigen::Vector3d ray = view.camera().Unproject(sighting.pixel);
       const double sigma_px =
-          (landmark.on_hand ? kHandSigmaPx : kFoodSigmaPx * scene_.feature_doubt) *
+          (landmark.on_hand ? kHandSigmaPx : kFoodSigmaPx * doubts_[sighting.view]) *
           std::hypot(1.0, kProvenAge / std::max<double>(landmark.age, landmark.sightings.size()));
       Add(new residuals::Reprojection(poses_[sighting.view], ray,
                                       view.camera().focal_px.x() / sigma_px),
@@ -276,6 +291,7 @@ class Adjustment final : ceres::EvaluationCallback {
   std::vector<Eigen::Vector3d> points_ = Reserved(scene_.landmarks.size());
   std::vector<Landmark*> landmarks_;
   std::vector<Bead> beads_ = scene_.beads;
+  std::vector<double> doubts_ = FeatureDoubts(scene_);
   double zoom_ = 1;
   Eigen::Vector3d origin_ = Eigen::Vector3d::Zero();
   std::vector<std::unique_ptr<ceres::CostFunction>> terms_;

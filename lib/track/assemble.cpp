@@ -31,28 +31,22 @@ void Refine(Scene& scene) {
 // Where markings are poor, one wrong step leads all later ones astray. So unless the masks agree on
 // one solid, the views are posed again in other ways, and the best outcome is kept.
 void Settle(Scene& scene) {
-  constexpr double kGoodDisagreement = 0.004;
-  constexpr std::array<std::array<Retry, 2>, 2> kRetries{
-      {{{{false, 1}, {true, 1}}}, {{{false, 3}, {true, 3}}}}};
+  constexpr double kGoodDisagreement = 0.006;
+  constexpr std::array<Retry, 2> kRetries{{{false, 2}, {true, 1}}};
   Refine(scene);
-  if (scene.was_thinned) return;
-  double best = Disagreement(scene);
-  for (const std::array<Retry, 2>& retries : kRetries) {
-    if (best < kGoodDisagreement) return;
-    std::array<Scene, 2> outcomes;
-    Eigen::Array2d disagreements;
-    ParallelFor(retries.size(), [&](int i) {
-      outcomes[i] = PoseAgain(scene, retries[i]);
-      Refine(outcomes[i]);
-      disagreements[i] = Disagreement(outcomes[i]);
-    });
-    // If every way ends alike, the masks are at fault and not the poses.
-    if (((disagreements - best).abs() < 0.2 * best).all()) return;
-    int better = 0;
-    if (disagreements.minCoeff(&better) >= best) continue;
-    best = disagreements[better];
-    scene = std::move(outcomes[better]);
-  }
+  if (scene.views_dropped > 0) return;
+  const double disagreement = Disagreement(scene);
+  if (disagreement < kGoodDisagreement) return;
+  std::array<Scene, 2> outcomes;
+  Eigen::Array2d disagreements;
+  ParallelFor(kRetries.size(), [&](int i) {
+    outcomes[i] = PoseAgain(scene, kRetries[i]);
+    Refine(outcomes[i]);
+    disagreements[i] = Disagreement(outcomes[i]);
+  });
+  // If every way ends alike, the masks are at fault and not the poses.
+  int best = 0;
+  if (disagreements.minCoeff(&best) < 0.8 * disagreement) scene = std::move(outcomes[best]);
 }
 
 Scene Joined(Scene earlier, const Scene& later) {
@@ -61,34 +55,43 @@ Scene Joined(Scene earlier, const Scene& later) {
   return earlier;
 }
 
-// Both sides of a jump in the motion, or if they will not fit, the one that shows more.
-Scene Bridge(Scene earlier, Scene later) {
+// Both sides of a jump in the motion, if they fit.
+std::optional<Scene> Bridge(const Scene& earlier, Scene later) {
   constexpr double kMinCoverage = 0.38;  // With less, outlines fit in too many ways.
   constexpr double kFairDisagreement = 0.005;
   if (const auto earlier_from_later = Relocalize(earlier, later)) {
     Reframe(later, *earlier_from_later);
-    return Joined(std::move(earlier), later);
+    return Joined(earlier, later);
   }
-  if (std::min(CoverageOf(earlier), CoverageOf(later)) >= kMinCoverage) {
-    Reframe(later, AlignOutlines(earlier, later));
-    Scene joined = Joined(earlier, later);
-
-    if (Disagreement(joined) < kFairDisagreement + Disagreement(earlier) + Disagreement(later)) {
-      return joined;
-    }
+  if (std::min(CoverageOf(earlier), CoverageOf(later)) < kMinCoverage) return std::nullopt;
+  Reframe(later, AlignOutlines(earlier, later));
+  Scene joined = Joined(earlier, later);
+  const double disagreement = Disagreement(joined);
+  if (disagreement < kFairDisagreement ||
+      disagreement < kFairDisagreement + Disagreement(earlier) + Disagreement(later)) {
+    return joined;
   }
-  return std::move(CoverageOf(later) > CoverageOf(earlier) ? later : earlier);
+  return std::nullopt;
 }
 
 }  // namespace
 
 std::optional<Scene> Assemble(std::vector<Scene> scenes) {
-  std::optional<Scene> whole;
-  for (Scene& scene : scenes) {
-    const auto has_outline = [](const View& view) { return !view.outline.empty(); };
-    if (std::ranges::count_if(scene.views, has_outline) < kMinOutlines) continue;
-    Settle(scene);
-    whole = whole ? Bridge(*std::move(whole), std::move(scene)) : std::move(scene);
+  const auto has_outline = [](const View& view) { return !view.outline.empty(); };
+  std::erase_if(scenes, [&](const Scene& scene) {
+    return std::ranges::count_if(scene.views, has_outline) < kMinOutlines;
+  });
+  if (scenes.empty()) return std::nullopt;
+  for (Scene& scene : scenes) Settle(scene);
+
+  // Outward from the scene that shows most, since the more is known, the surer the next fit.
+  const auto most = std::ranges::max_element(scenes, {}, CoverageOf);
+  Scene whole = std::move(*most);
+  for (auto later = most + 1; later != scenes.end(); ++later) {
+    if (auto joined = Bridge(whole, *later)) whole = *std::move(joined);
+  }
+  for (auto earlier = most; earlier != scenes.begin();) {
+    if (auto joined = Bridge(*--earlier, whole)) whole = *std::move(joined);
   }
   return whole;
 }

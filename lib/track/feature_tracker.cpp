@@ -51,6 +51,12 @@ bool IsSet(const cv::Mat& region, const cv::Point2f& pixel) {
 
 }  // namespace
 
+int CountLasting(std::span<const Feature> features) {
+  return static_cast<int>(std::ranges::count_if(features, [](const Feature& feature) {
+    return !feature.on_hand && feature.age >= kLastingAge;
+  }));
+}
+
 cv::Ptr<cv::DISOpticalFlow> FeatureTracker::CreateFlow() {
   const auto flow = cv::DISOpticalFlow::create(cv::DISOpticalFlow::PRESET_FAST);
   flow->setVariationalRefinementIterations(2);

@@ -2,6 +2,7 @@
 
 #include <opencv2/core.hpp>
 #include <opencv2/video/tracking.hpp>
+#include <span>
 #include <vector>
 
 #include "foodtrack/frame.h"
@@ -15,6 +16,12 @@ struct Feature {
   bool on_hand = false;
   int age = 0;  ///< Through how many frames it was followed.
 };
+
+/// Glints and noise seldom last through this many frames.
+constexpr int kLastingAge = 6;
+
+/// How many of the food's features have lasted.
+int CountLasting(std::span<const Feature> features);
 
 /// Follows corners on the food, and on the fingers around it, from one masked crop to the next.
 class FeatureTracker {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <span>
 
 #include "core/mat.h"
 #include "track/adjust.h"
@@ -13,6 +14,10 @@ namespace foodtrack {
 namespace {
 
 constexpr int kWindowViews = 5;
+// Whenever a bare food pauses, it may go on either way. So every few views, the last are mirrored.
+constexpr int kMirrorStep = 4;
+constexpr int kMirrorViews = 12;
+constexpr int kMinLasting = 12;
 constexpr double kMaxGripAgeS = 1.3;
 
 // The depth that a sensor reads over the food, if it read any.
@@ -110,27 +115,31 @@ void StartLandmarks(Scene& scene, const FoodRoom& room) {
 
 // From afar, a shape that turns one way looks like its mirror image in depth that turns the other.
 // Only perspective and priors tell them apart, and no small step leads from one to the other.
+// Both are tried for the views from `options.first_free_view` on.
 void AdjustEitherWay(Scene& scene, const AdjustOptions& options) {
   const auto reflection = [](const Eigen::Vector3d& axis) -> Eigen::Matrix3d {
     return Eigen::Matrix3d::Identity() - 2 * axis.normalized() * axis.normalized().transpose();
   };
+  const int pivot = options.first_free_view - 1;
   const auto settle = [&](Scene& each) {
-    Adjust(each, {.first_free_view = 1, .tolerance = 3, .iterations = 8});
+    Adjust(each, {.first_free_view = pivot + 1, .tolerance = 3, .iterations = 8});
     return Adjust(each, options);
   };
   const double cost = settle(scene);
-  if (scene.is_metric) return;
+  if (scene.is_metric && pivot == 0) return;
   Scene mirrored = scene;
-  const Eigen::Matrix3d flip = reflection(scene.views.front().position());
-  for (View& view : mirrored.views) {
+  const Eigen::Matrix3d flip = reflection(scene.views[pivot].position());
+  for (View& view : std::span(mirrored.views).subspan(pivot)) {
     view.cam_from_object.linear() =
         reflection(view.cam_from_object.translation()) * view.cam_from_object.linear() * flip;
   }
-  for (auto& [id, landmark] : mirrored.landmarks) landmark.position = flip * landmark.position;
-  for (Bead& bead : mirrored.beads) bead.head<3>() = flip * bead.head<3>();
-  const double other = settle(mirrored);
-
-  if (other < cost) scene = std::move(mirrored);
+  for (auto& [id, landmark] : mirrored.landmarks) {
+    if (landmark.sightings.front().view >= pivot) landmark.position = flip * landmark.position;
+  }
+  if (pivot == 0) {
+    for (Bead& bead : mirrored.beads) bead.head<3>() = flip * bead.head<3>();
+  }
+  if (settle(mirrored) < cost) scene = std::move(mirrored);
 }
 
 }  // namespace
@@ -167,11 +176,14 @@ void AddView(Scene& scene, View view) {
     Adjust(scene, {.first_free_view = index, .free_landmarks = false, .tolerance = 4});
     // Now and then all views, so that early errors in depth and focal length do not set.
     const AdjustOptions whole{.first_free_view = 1, .free_focal = index >= 16};
-    if (index < 8 || index > 32 || scene.was_thinned ||
-        !std::has_single_bit(static_cast<unsigned>(index))) {
-      Adjust(scene, {.first_free_view = std::max(1, index + 1 - kWindowViews), .iterations = 6});
-    } else {
+    const unsigned count = index + scene.views_dropped;
+    if (count >= 8 && count <= 32 && std::has_single_bit(count)) {
       AdjustEitherWay(scene, whole);
+    } else if (index > kMirrorViews && count % kMirrorStep == 0 &&
+               CountLasting(scene.views.back().features) < kMinLasting) {
+      AdjustEitherWay(scene, {.first_free_view = index + 1 - kMirrorViews});
+    } else {
+      Adjust(scene, {.first_free_view = std::max(1, index + 1 - kWindowViews), .iterations = 6});
     }
   }
   std::erase_if(scene.landmarks,

@@ -116,7 +116,7 @@ class TrackerRun final : public PoseTracker::Run {
     }
     last_seen_s_ = frame.time_s;
     features_.Track(frame, disc);
-    if (IsJump()) {
+    if (IsJump(disc)) {
       stretches_.back().emplace_back();
       features_.Forget();
     }
@@ -132,14 +132,20 @@ class TrackerRun final : public PoseTracker::Run {
     Thin(stretches_);
   }
 
-  // Whether nearly all features were lost at once, as at a jerk or where frames are missing.
-  bool IsJump() {
+  // Whether nearly all features were lost at once, as at a jerk or where frames are missing. A bare
+  // food loses its few all the time, so there its size in the picture must have leapt too.
+  bool IsJump(const Disc& disc) {
     constexpr double kMinKept = 13;
+    constexpr double kMinLasting = 4;
+    constexpr double kMaxLeap = 0.2;  // Of the food's radius.
     const double kept = features_.features().size();
-    const bool jump =
-        kept < kMinKept && kept < 0.2 * usually_kept_ && !stretches_.back().back().views.empty();
+    const double leap_px = std::abs(disc.radius_px - last_disc_.radius_px);
+    const bool jump = kept < kMinKept && kept < 0.2 * usually_kept_ &&
+                      (usually_lasting_ > kMinLasting || leap_px > kMaxLeap * disc.radius_px);
     usually_kept_ += 0.2 * (kept - usually_kept_);
-    return jump;
+    usually_lasting_ += 0.2 * (CountLasting(features_.features()) - usually_lasting_);
+    last_disc_ = disc;
+    return jump && !stretches_.back().back().views.empty();
   }
 
   bool IsNewView(const Scene& scene, const PacedFrame& paced) const {
@@ -159,7 +165,9 @@ class TrackerRun final : public PoseTracker::Run {
   Pacer pacer_;
   FeatureTracker features_;
   std::vector<std::vector<Scene>> stretches_;  // In each, the food stayed in sight.
+  Disc last_disc_;
   double usually_kept_ = 0;
+  double usually_lasting_ = 0;
   double last_seen_s_ = 0;
 };
 

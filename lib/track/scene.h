@@ -65,9 +65,8 @@ struct Scene {
   double focal_factor = 1;   ///< The views' focal length over the one they came with.
   double feature_doubt = 1;  ///< Multiplies the standard deviation of the food's features.
   bool lost_a_part = false;  ///< Since the scene before.
-  bool was_thinned =
-      false;               ///< Views were dropped, so features may not lead from each to the next.
-  bool is_metric = false;  ///< Sensor depth has set the unit to a metre.
+  int views_dropped = 0;     ///< If any were, features may not lead from each view to the next.
+  bool is_metric = false;    ///< Sensor depth has set the unit to a metre.
 };
 
 /// The food's usual radius, in the scene's unit.

@@ -44,7 +44,7 @@ void Remove(Scene& scene, int index) {
     for (Sighting& sighting : landmark.sightings) sighting.view -= sighting.view > index;
   }
   std::erase_if(scene.landmarks, [](const auto& entry) { return entry.second.sightings.empty(); });
-  scene.was_thinned = true;
+  ++scene.views_dropped;
 }
 
 }  // namespace

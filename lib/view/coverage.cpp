@@ -27,4 +27,18 @@ double Coverage(std::span<const Eigen::Vector3d> sights) {
          kDirections;
 }
 
+const char* UnseenSide(std::span<const Eigen::Vector3d> sights) {
+  const auto nearness = [&](const Eigen::Vector3d& wanted) {
+    double most = -1;
+    for (const Eigen::Vector3d& sight : sights) most = std::max(most, sight.dot(wanted));
+    return most;
+  };
+  const Eigen::Vector3d outward = -std::ranges::min(SphereDirections(200), {}, nearness);
+  if (outward.z() > 0.8) return "back";
+  if (std::abs(outward.x()) > std::abs(outward.y())) {
+    return outward.x() > 0 ? "right side" : "left side";
+  }
+  return outward.y() > 0 ? "underside" : "top";
+}
+
 }  // namespace foodtrack

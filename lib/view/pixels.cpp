@@ -93,17 +93,23 @@ BackgroundDistance::BackgroundDistance(const Frame& frame) {
   cv::Mat core;
   cv::erode(inside, core, cv::getStructuringElement(cv::MORPH_CROSS, {3, 3}));
   half_ = DistanceInside(core | ~inside);
+  // Near the edge the blurred share says where it lies, by the inverse of the normal distribution.
+  constexpr float kSigmaPx = 1.5F;
+  constexpr float kMaxExcess = 0.42F;
+  cv::Mat excess;
+  share.convertTo(excess, CV_32F, -1.0 / 255, 0.5);
+  excess = Blurred(excess, 0.7);
   for (int y = 0; y < half_.rows; ++y) {
     auto* distance = half_.ptr<float>(y);
-    const std::uint8_t* covered = share.ptr(y);
+    const float* background = excess.ptr<float>(y);
     for (int x = 0; x < half_.cols; ++x) {
-      const float whole = std::min<float>(distance[x], half_.cols);
-      // Where the edge crosses a sample, its share of the sample says where.
-      distance[x] = covered[x] > 127 ? 1 - 2 * whole - covered[x] / 127.5F
-                                     : 2 * whole - 1 - covered[x] / 127.5F;
+      const float e = background[x];
+      const float near = kSigmaPx * e * (2.5F + 4.5F * e * e);
+      const float far = 2 * std::min<float>(distance[x], half_.cols) + (e > 0 ? -0.4F : 1.2F);
+      distance[x] =
+          std::abs(e) < kMaxExcess ? near : std::copysign(std::max(far, std::abs(near)), e);
     }
   }
-  cv::GaussianBlur(half_, half_, {3, 3}, 0.6);
 }
 
 cv::Mat WeightedBlur(const cv::Mat& values, const cv::Mat& weights, double sigma_px) {

@@ -210,6 +210,13 @@ TEST_F(ComposedPipeline, HintsAtWhatWouldHelp) {
   EXPECT_THAT(Measured().hints, testing::Contains(HasSubstr("disagree")));
 }
 
+TEST_F(ComposedPipeline, NamesTheSideToShowWhenItSawTooLittle) {
+  clip = Film({}, 0, 0.4, 30);
+  const Result result = Measured();
+  EXPECT_EQ(result.status, Status::kTooFewViews);
+  EXPECT_THAT(result.hints, ElementsAre(HasSubstr("at 0.4 s, to show its back")));
+}
+
 TEST_F(ComposedPipeline, GivesTheTargetToTheSegmenterAndTakesItsLateMasks) {
   const Clip masked = clip;
   for (Keyframe& keyframe : clip) keyframe.frame.mask.reset();

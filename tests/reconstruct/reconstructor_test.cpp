@@ -1,8 +1,10 @@
 #include "foodtrack/reconstructor.h"
 
+#include <ATen/Parallel.h>
 #include <gmock/gmock.h>
 
 #include <algorithm>
+#include <opencv2/core/utility.hpp>
 
 #include "mesh/geometry.h"
 #include "mesh/topology.h"
@@ -36,6 +38,21 @@ double ShapeErrorMm(const Surface& surface, const Solid& solid) {
     errors.push_back(1000 * std::abs(solid.distance_m(vertex)));
   }
   return errors.empty() ? INFINITY : Quantile(errors, 0.95);
+}
+
+/// A hand that is a ball in the object's frame, and hides all that lies on a ray through it.
+Clip BehindBall(Clip clip, const Eigen::Vector3d& centre_m, double radius_m) {
+  for (auto& [frame, cam_from_object] : clip) {
+    const Eigen::Vector3d middle = *cam_from_object * centre_m;
+    for (int y = 0; y < frame.camera.height; ++y) {
+      for (int x = 0; x < frame.camera.width; ++x) {
+        if (frame.camera.Unproject({x, y}).normalized().cross(middle).norm() < radius_m) {
+          frame.mask->labels.at(x, y) = kHand;
+        }
+      }
+    }
+  }
+  return clip;
 }
 
 /// By Euler's formula, for one closed surface.
@@ -112,23 +129,19 @@ TEST(Reconstructor, JoinsTheEndsOfAFoodHeldInAFist) {
     return (point - Eigen::Vector3d(std::clamp(point.x(), -0.05, 0.05), 0, 0)).norm() - 0.014;
   };
   const Solid roll{to_sausage, 0.065};
-  Clip clip = WholeTurn(roll);
-  for (auto& [frame, cam_from_object] : clip) {
-    // The fist is a ball around the middle.
-    const Eigen::Vector3d middle = cam_from_object->translation();
-    for (int y = 0; y < frame.camera.height; ++y) {
-      for (int x = 0; x < frame.camera.width; ++x) {
-        if (frame.camera.Unproject({x, y}).normalized().cross(middle).norm() < 0.028)
-          frame.mask->labels.at(x, y) = kHand;
-      }
-    }
-  }
-  const Surface surface = FromOutlines(clip);
+  const Surface surface = FromOutlines(BehindBall(WholeTurn(roll), {0, 0, 0}, 0.028));
   EXPECT_TRUE(IsClosedManifold(surface.mesh));
   // Either end alone is a quarter.
   const double ratio = VolumeRatio(surface, roll);
   EXPECT_GT(ratio, 0.7);
   EXPECT_LT(std::abs(std::log(ratio)), 1.96 * surface.volume_sigma);
+}
+
+TEST(Reconstructor, CarriesAnEdgeOnUnderTheFingers) {
+  const Eigen::Vector3d edge = Brick().SurfaceAlong(Eigen::Vector3d(0, 3, 2).normalized());
+  const Mesh mesh = FromOutlines(BehindBall(WholeTurn(Brick()), edge, 0.022)).mesh;
+  const auto distance = [&](const Eigen::Vector3d& vertex) { return (vertex - edge).norm(); };
+  EXPECT_LT(distance(std::ranges::min(mesh.vertices, {}, distance)), 0.002);
 }
 
 // Heeding the halved masks would take half.
@@ -172,6 +185,23 @@ TEST(Reconstructor, DoubtsTheVolumeMoreWhenItSawLittle) {
   EXPECT_LT(whole.volume_sigma, 0.05);
   EXPECT_GT(part.volume_sigma, 1.5 * whole.volume_sigma);
   EXPECT_LT(std::abs(std::log(VolumeRatio(part, Potato()))), 1.96 * part.volume_sigma);
+}
+
+TEST(Reconstructor, DoubtsTheVolumeMoreWhenTheFocalLengthWasEstimated) {
+  Clip clip = Film({}, 0, kTurnS, 2);
+  const double known = FromOutlines(clip).volume_sigma;
+  for (Keyframe& keyframe : clip) keyframe.frame.camera.focal_is_guess = true;
+  EXPECT_GT(FromOutlines(clip).volume_sigma, std::hypot(known, 0.02));
+}
+
+TEST(Reconstructor, GivesTheSameMeshWithAnyNumberOfThreads) {
+  const Clip clip = Film({}, 0, kTurnS, 2);
+  const auto with_threads = [&](int threads) {
+    cv::setNumThreads(threads);
+    at::set_num_threads(threads);
+    return Reconstruct(clip).mesh.vertices;
+  };
+  EXPECT_TRUE(with_threads(3) == with_threads(1));
 }
 
 TEST(Reconstructor, GivesNoMeshWithoutTwoOutlinesToMeasureBy) {

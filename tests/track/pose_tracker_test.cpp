@@ -132,6 +132,19 @@ TEST(PoseTracker, FollowsAPlainShapeByItsOutlines) {
   ExpectFollows(Track(clip), clip, 8);
 }
 
+TEST(PoseTracker, FollowsAPlainShapeThatStopsAndTurnsBack) {
+  const Clip forth =
+      WithHand(Film({.solid = Brick(), .markings = 0}, 0, 3, kFramesPerS), Brick(), 187);
+  Clip clip = forth;
+  for (int i = std::ssize(forth) - 2; i > 15; --i) {
+    clip.push_back(forth[i]);
+    clip.back().frame.index = std::ssize(clip) - 1;
+    clip.back().frame.time_s = clip.back().frame.index / kFramesPerS;
+  }
+  clip = WithNoise(WithoutDepth(clip), {.grey_levels = 1, .joint_px = 2});
+  ExpectFollows(Track(clip), clip, 8);
+}
+
 TEST(PoseTracker, FollowsFastVideoWithFewExactMasks) {
   Clip clip = WithoutDepth(Film({}, 0, 3, 30));
   for (std::size_t i = 0; i < clip.size(); ++i) clip[i].frame.mask->is_interpolated = i % 12 != 0;
