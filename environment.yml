@@ -41,6 +41,7 @@ dependencies:
   # Tests and linters
   - gtest
   - gmock
+  - benchmark
   - cpp-httplib
   - pytest
   - nbclient

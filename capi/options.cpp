@@ -63,6 +63,7 @@ ModelOptions From(const ft_model_options* options) {
   return {.folder = UnlessNull(given.folder),
           .allow_download = given.forbid_download == 0,
           .device = ToEnum(given.device, Device::kCuda, "options->device"),
+          .allow_bf16 = given.forbid_bf16 == 0,
           .on_progress = Bind(given.on_progress, given.user_data)};
 }
 

@@ -40,14 +40,19 @@ def subsample(tensor: torch.Tensor) -> torch.Tensor:
     return flat[torch.arange(min(SAMPLES, len(flat))) * 7919 % len(flat)]
 
 
-def load_model() -> Sam2VideoModel:
+def load_model(size: int) -> Sam2VideoModel:
     config = Sam2VideoConfig.from_pretrained(MODEL)
-    config.image_size = config.prompt_encoder_config.image_size = SIZE
+    config.image_size = config.prompt_encoder_config.image_size = size
     config.vision_config.backbone_feature_sizes = [
-        [SIZE // stride] * 2 for stride in (4, 8, 16)
+        [size // stride] * 2 for stride in (4, 8, 16)
     ]
-    config.vision_config.backbone_config.window_size_per_stage = [8, 4, SIZE // 32, SIZE // 64]
-    config.memory_attention_rope_feat_sizes = [SIZE // 16] * 2
+    config.vision_config.backbone_config.window_size_per_stage = [
+        8,
+        4,
+        size // 32,
+        size // 64,
+    ]
+    config.memory_attention_rope_feat_sizes = [size // 16] * 2
     config.mask_decoder_config.dynamic_multimask_via_stability = False
     return Sam2VideoModel.from_pretrained(MODEL, config=config).eval()
 
@@ -104,7 +109,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("output", type=Path)
     output = parser.parse_args().output
-    model = load_model()
+    model = load_model(SIZE)
     with torch.inference_mode():
         activations = single_image(model) | video(model)
     save_file({name: subsample(tensor) for name, tensor in activations.items()}, output)

@@ -70,3 +70,5 @@ class ModelOptions:
     """Keeps the weights here, and not in the Hugging Face cache."""
     allow_download: bool = True
     device: Literal["cpu", "cuda"] = "cpu"
+    allow_bf16: bool = True
+    """Where the CPU has it, bf16 makes the segmenter twice as fast as fp32."""

@@ -259,6 +259,7 @@ struct Record<ModelOptions> {
     field("folder", value.folder);
     field("allow_download", value.allow_download);
     field("device", value.device);
+    field("allow_bf16", value.allow_bf16);
   }
 };
 

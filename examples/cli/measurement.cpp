@@ -95,6 +95,9 @@ void AddMachineOptions(CLI::App& parser, Measurement& measurement) {
       .add_option_function<std::string>("--device", set_device, "Where SAM 2 runs (default: cpu)")
       ->check(CLI::IsMember({"cpu", "cuda"}))
       ->option_text("cpu|cuda");
+  parser.add_flag_callback(
+      "--fp32", [&measurement] { measurement.models.allow_bf16 = false; },
+      "Do without bf16, as a CPU that lacks it would");
   parser
       .add_option("--threads", measurement.threads, "How many threads to use (default: all cores)")
       ->check(CLI::Range(1, 1024))

@@ -413,6 +413,7 @@ typedef struct ft_model_options {
   ft_device device;
   ft_progress_callback on_progress; /**< For downloads. */
   void* user_data;
+  int64_t forbid_bf16; /**< Compute in fp32, as on a CPU without bf16. */
 } ft_model_options;
 
 /** What to measure, in pixels of the first upright frame. With neither, the thing in the hand. */

@@ -27,6 +27,8 @@ struct ModelOptions {
   std::optional<std::filesystem::path> folder;
   bool allow_download = true;  ///< `HF_HUB_OFFLINE` forbids it too.
   Device device = Device::kCpu;
+  bool allow_bf16 =
+      true;  ///< Where the CPU has it, bf16 makes the segmenter twice as fast as fp32.
   ProgressCallback on_progress;  ///< For downloads.
 };
 

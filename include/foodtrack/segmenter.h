@@ -38,8 +38,8 @@ class FOODTRACK_EXPORT Segmenter {
 };
 
 /// SAM 2.1 with its video memory. Loads the weights, downloading them on first use. The network
-/// labels about five frames a second, preferring those that have `hands`; the masks between are
-/// interpolated. While it seeks the food it holds up to 5 s or 400 MB of frames.
+/// labels up to five frames a second as the food turns, preferring those that have `hands`; the
+/// masks between are interpolated. While it seeks the food it holds up to 5 s or 400 MB of frames.
 FOODTRACK_EXPORT std::shared_ptr<Segmenter> CreateSegmenter(const ModelOptions& models = {});
 
 }  // namespace foodtrack

@@ -7,8 +7,8 @@
 
 namespace foodtrack::nn {
 
-at::TensorOptions FastestOptions(Device device) {
-  if (device == Device::kCuda) {
+at::TensorOptions FastestOptions(const ModelOptions& models) {
+  if (models.device == Device::kCuda) {
     if (!at::hasCUDA()) {
       throw Error(ErrorCode::kBadInput,
                   "the device is cuda, but this libtorch has no CUDA or finds no GPU; use cpu");
@@ -16,7 +16,8 @@ at::TensorOptions FastestOptions(Device device) {
     return at::TensorOptions(at::kCUDA).dtype(at::kFloat);
   }
   const bool has_bf16 = at::hasMKLDNN() && at::cpu::is_avx512_bf16_supported();
-  return at::TensorOptions(at::kCPU).dtype(has_bf16 ? at::kBFloat16 : at::kFloat);
+  return at::TensorOptions(at::kCPU).dtype(models.allow_bf16 && has_bf16 ? at::kBFloat16
+                                                                         : at::kFloat);
 }
 
 Weights Weights::operator/(const std::string& name) const {

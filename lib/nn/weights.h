@@ -9,9 +9,9 @@
 
 namespace foodtrack::nn {
 
-/// Where networks run on `device`: in bf16 where that is faster, otherwise in fp32. Throws
+/// Where networks run: in bf16 where that is allowed and faster, otherwise in fp32. Throws
 /// `ErrorCode::kBadInput` if libtorch cannot use the device.
-at::TensorOptions FastestOptions(Device device);
+at::TensorOptions FastestOptions(const ModelOptions& models);
 
 /// The tensors of a file under one prefix of their names, and where the network will run. Borrows
 /// the file.

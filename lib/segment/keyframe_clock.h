@@ -6,7 +6,7 @@
 
 namespace foodtrack::segment {
 
-/// Picks about five frames a second for the network: those in which hands were looked for, while
+/// Offers the network about five frames a second: those in which hands were looked for, while
 /// there are such frames.
 class KeyframeClock {
  public:

@@ -52,7 +52,7 @@ std::vector<Proposal> ToProposals(nn::Sam2Masks masks, int first, int last) {
 }  // namespace
 
 std::shared_ptr<const Network> LoadNetwork(const ModelOptions& models) {
-  const at::TensorOptions options = nn::FastestOptions(models.device);
+  const at::TensorOptions options = nn::FastestOptions(models);
   const nn::Safetensors file(FetchModel(Model::kSam2, models).path);
   const nn::Weights weights(file, options);
   return std::make_shared<const Network>(nn::Sam2(weights, 256), nn::Sam2(weights, 384));

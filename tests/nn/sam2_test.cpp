@@ -53,7 +53,7 @@ std::int64_t BestReading(const Sam2Masks& masks) {
 class Sam2Parity : public testing::TestWithParam<at::ScalarType> {
  protected:
   void SetUp() override {
-    if (GetParam() == at::kBFloat16 && FastestOptions(Device::kCpu).dtype() != at::kBFloat16) {
+    if (GetParam() == at::kBFloat16 && FastestOptions({}).dtype() != at::kBFloat16) {
       GTEST_SKIP() << "this processor has no bf16";
     }
   }
@@ -143,9 +143,14 @@ TEST(Sam2, RefusesTheWeightsOfAnotherModel) {
               ThrowsMessage<Error>(HasSubstr("no tensor vision_encoder.")));
 }
 
+TEST(Sam2, RunsInFp32WhenBf16IsForbidden) {
+  EXPECT_EQ(FastestOptions({.allow_bf16 = false}).dtype(), at::kFloat);
+}
+
 TEST(Sam2, SaysWhenThereIsNoCuda) {
   if (at::hasCUDA()) GTEST_SKIP() << "this libtorch has CUDA";
-  EXPECT_THAT([] { FastestOptions(Device::kCuda); }, ThrowsMessage<Error>(HasSubstr("no CUDA")));
+  EXPECT_THAT([] { FastestOptions({.device = Device::kCuda}); },
+              ThrowsMessage<Error>(HasSubstr("no CUDA")));
 }
 
 }  // namespace
