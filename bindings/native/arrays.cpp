@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "foodtrack/mesh_repair.h"
 #include "gil.h"
 
 namespace foodtrack::python {
@@ -126,13 +127,7 @@ Mesh Convert<Mesh>::From(py::handle value, const std::string& name) {
     mesh.colors =
         FromTable<std::uint8_t, std::array<std::uint8_t, 3>>(colors, name + ".colors", count);
   }
-  for (const auto& triangle : mesh.triangles) {
-    for (const int corner : triangle) {
-      if (corner >= 0 && corner < count) continue;
-      RefuseValue(name + ".triangles", "names vertex " + std::to_string(corner) +
-                                           ", but there are " + std::to_string(count));
-    }
-  }
+  if (!mesh.triangles.empty()) ValidateMesh(mesh);
   return mesh;
 }
 

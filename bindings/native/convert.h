@@ -22,8 +22,8 @@ template <typename T>
 struct Convert;
 
 template <typename T>
-py::object ToPython(T value) {
-  return Convert<T>::To(std::move(value));
+py::object ToPython(T&& value) {
+  return Convert<std::remove_cvref_t<T>>::To(std::forward<T>(value));
 }
 
 template <typename T>
@@ -85,6 +85,7 @@ struct Convert<std::optional<T>> {
 
 template <typename T>
 struct Convert<std::vector<T>> {
+  // NOLINTNEXTLINE(performance-unnecessary-value-param): other members are moved from.
   static py::object To(std::vector<T> values) {
     py::list list;
     for (T& value : values) list.append(ToPython(std::move(value)));
@@ -125,6 +126,9 @@ struct Convert<Eigen::Matrix<double, Size, 1>> {
     return tuple;
   }
   static Vector From(py::handle value, const std::string& name) {
+    if (!py::isinstance<py::iterable>(value)) {
+      RefuseType(value, name, std::to_string(Size) + " numbers");
+    }
     const auto numbers = FromPython<std::vector<double>>(value, name);
     if (numbers.size() != Size) {
       RefuseValue(name, "has " + std::to_string(numbers.size()) + " numbers, but must have " +

@@ -3,10 +3,9 @@
 namespace foodtrack::python {
 namespace {
 
-// NOLINTNEXTLINE(performance-unnecessary-value-param): pybind11 sets the signature.
 void TranslateError(std::exception_ptr thrown) {
   try {
-    std::rethrow_exception(thrown);
+    std::rethrow_exception(std::move(thrown));
   } catch (const Error& error) {
     const py::object type = Package("_errors").attr("BY_STATUS")[ToPython(error.code())];
     PyErr_SetObject(type.ptr(), ToPython(std::string_view(error.what())).ptr());

@@ -48,11 +48,11 @@ def test_files_keep_the_volume_and_the_colours() -> None:
 @pytest.mark.parametrize(
     ("change", "words"),
     [
-        ({"triangles": [[0, 1, 8]]}, "names vertex 8"),
+        ({"triangles": [[0, 1, 8]]}, "uses vertex 8"),
         ({"triangles": [[0, 1, 2**32 + 2]]}, "beyond the range"),
         ({"triangles": [[0.0, 1.5, 2.0]]}, "dtype float64"),
         ({"vertices": np.zeros((8, 2))}, r"must be \(N, 3\)"),
-        ({"vertices": np.full((8, 3), np.nan)}, "finite|number"),
+        ({"vertices": np.full((8, 3), np.nan)}, "finite"),
         ({"colors": np.zeros((7, 3), np.uint8)}, r"must be \(8, 3\)"),
     ],
 )
