@@ -1,6 +1,7 @@
 #include "foodtrack/batch.h"
 
 #include <new>
+#include <opencv2/core.hpp>
 #include <set>
 
 #include "batch/results_table.h"
@@ -39,6 +40,8 @@ std::string MeasureClip(const Pipeline& pipeline, const fs::path& input,
     return ToJson(error);
   } catch (const fs::filesystem_error& error) {
     return ToJson(Error(ErrorCode::kBadInput, error.what()));
+  } catch (const cv::Exception& error) {
+    return ToJson(Error(ErrorCode::kInternal, error.what()));
   } catch (const std::logic_error& error) {
     return ToJson(Error(ErrorCode::kInternal, error.what()));
   } catch (const std::bad_alloc&) {

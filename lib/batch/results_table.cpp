@@ -106,7 +106,8 @@ void ResultsTable::ReadRow(const CsvRecord& record) {
                                "delete it; if it lost its accents, {}",
                                name, kSaveAs));
   }
-  if (const std::string version = Cell(record, "format_version"); version != kTableVersion) {
+  const std::string version = Cell(record, "format_version");
+  if (version.substr(0, version.find_first_of(".,")) != kTableVersion) {  // It may read 1.00 now.
     Refuse(record, fmt::format("its format_version is {:?}, but this FoodTrack writes {}", version,
                                kTableVersion));
   }

@@ -123,6 +123,7 @@ TEST_F(Batch, ResumesATableThatASpreadsheetSaved) {
   for (const std::string& saved : {
            Replaced(table, "\n", "\r\n"),
            Replaced(table, "\n", "\r"),
+           Replaced(table, ",1,x", ",1.00,x"),
            table.substr(0, table.size() - 1),
            lines[0] + "\n,,,\n" + lines[2] + '\n' + lines[1] + "\n\nMean,,12.5",
            Replaced(table, "(bad_input|no_target|input|x[0-9a-f]{8})([,\n])", "\"$1\"$2"),
