@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <optional>
 
+#include "core/parallel.h"
 #include "view/statistics.h"
 
 namespace foodtrack {
@@ -37,6 +39,24 @@ std::vector<bool> Measured(const Grid& field, std::span<const Sample> samples, c
   return measured;
 }
 
+// One standard deviation of the outlines' distance from the surface. It is more if a part was lost,
+// which most views then reach far beyond, unlike the few whose masks took in something else.
+std::optional<double> Misfit(std::span<const OutlineRays> outlines, const Grid& field) {
+  std::vector<std::vector<double>> by_view(outlines.size());
+  ParallelFor(outlines.size(),
+              [&](int i) { by_view[i] = Graze(outlines.subspan(i, 1), field).misses; });
+  std::vector<double> all;
+  std::vector<double> furthest;
+  for (std::vector<double>& misses : by_view) {
+    if (misses.empty()) continue;
+    for (double& miss : misses) miss = std::abs(miss);
+    all.insert(all.end(), misses.begin(), misses.end());
+    furthest.push_back(Quantile(misses, 0.95));
+  }
+  if (all.empty()) return std::nullopt;
+  return std::max(Quantile(all, 0.68), Median(furthest) / 4);
+}
+
 }  // namespace
 
 void Assess(const Grid& field, std::span<const OutlineRays> outlines,
@@ -59,11 +79,7 @@ void Assess(const Grid& field, std::span<const OutlineRays> outlines,
   const double radius = std::cbrt(volume * 3 / (4 * std::numbers::pi));
   surface.seen_fraction = 1 - unseen_area / area;
 
-  std::vector<double> misses = Graze(outlines, field).misses;
-  for (double& miss : misses) miss = std::abs(miss);
-  // The 68% quantile is one standard deviation; the 95% one notices a part that was lost.
-  const double misfit =
-      misses.empty() ? radius : std::max(Quantile(misses, 0.68), Quantile(misses, 0.95) / 4);
+  const double misfit = Misfit(outlines, field).value_or(radius);
   surface.outline_error = misfit / radius;
 
   double pixel_size = 0;

@@ -19,18 +19,31 @@ std::vector<double> OutlineExcess(const View& first, const View& second) {
   return excesses;
 }
 
-// For each view, the median distance in pixels by which its outline misses those of the others; 0
-// if it shares no tangent.
-std::vector<double> OutlineErrors(std::span<const View> views) {
-  std::vector<double> errors(views.size());
+// By how many pixels a view's outline misses those of the others.
+struct OutlineError {
+  double usual = 0;  // 0 if it shares no tangent.
+  double large = 0;  // Of one tangent in seven, which shows a mask that lost or gained a part.
+};
+
+std::vector<OutlineError> OutlineErrors(std::span<const View> views) {
+  std::vector<OutlineError> errors(views.size());
   ParallelFor(errors.size(), [&](int i) {
     std::vector<double> misses;
     for (const View& other : views) {
       for (const double excess : OutlineExcess(views[i], other)) misses.push_back(std::abs(excess));
     }
-    if (!misses.empty()) errors[i] = Median(std::move(misses));
+    if (!misses.empty()) errors[i] = {Median(misses), Quantile(misses, 0.85)};
   });
   return errors;
+}
+
+// The larger of `fair` and a multiple of the median.
+double Limit(std::span<const OutlineError> errors, double OutlineError::* which, double fair) {
+  std::vector<double> known;
+  for (const OutlineError& error : errors) {
+    if (error.usual > 0) known.push_back(error.*which);
+  }
+  return known.empty() ? 0 : std::max(fair, 2.5 * Median(known));
 }
 
 // Whether the outline of one view, by row, reaches beyond that of another by this share of the
@@ -95,14 +108,15 @@ std::vector<bool> TrustedViews(const Scene& scene, int first, int end) {
     if (landmark.on_hand || landmark.sightings.size() < 3) continue;
     for (const Sighting& sighting : landmark.sightings) ++sightings[sighting.view];
   }
-  const std::vector<double> errors =
+  const std::vector<OutlineError> errors =
       OutlineErrors(std::span(scene.views).subspan(first, end - first));
-  std::vector<double> known = errors;
-  std::erase(known, 0.0);
-  const double limit = known.empty() ? 0 : std::max(kFairErrorPx, 2.5 * Median(known));
+  const double usual_limit = Limit(errors, &OutlineError::usual, kFairErrorPx);
+  const double large_limit = Limit(errors, &OutlineError::large, 4 * kFairErrorPx);
   std::vector<bool> trusted(errors.size());
   for (std::size_t i = 0; i < errors.size(); ++i) {
-    trusted[i] = errors[i] > 0 ? errors[i] < limit : sightings[first + i] >= kMinSightings;
+    const auto [usual, large] = errors[i];
+    trusted[i] = usual > 0 ? usual < usual_limit && large < large_limit
+                           : sightings[first + i] >= kMinSightings;
   }
   return trusted;
 }

@@ -58,7 +58,7 @@ Scene Joined(Scene earlier, const Scene& later) {
 // Both sides of a jump in the motion, if they fit.
 std::optional<Scene> Bridge(const Scene& earlier, Scene later) {
   constexpr double kMinCoverage = 0.38;  // With less, outlines fit in too many ways.
-  constexpr double kFairDisagreement = 0.005;
+  constexpr double kFairDisagreement = 0.008;
   if (const auto earlier_from_later = Relocalize(earlier, later)) {
     Reframe(later, *earlier_from_later);
     return Joined(earlier, later);

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <opencv2/core/utility.hpp>
 
+#include "core/mat.h"
 #include "mesh/geometry.h"
 #include "mesh/topology.h"
 #include "support/refusal.h"
@@ -152,6 +153,14 @@ TEST(Reconstructor, IgnoresAFewWrongMasks) {
   for (const int i : {2, 19}) clip[i].frame.mask = Render(halved, clip[i].frame.time_s).frame.mask;
   clip[11].frame.mask = Render(swollen, clip[11].frame.time_s).frame.mask;
   EXPECT_NEAR(VolumeRatio(FromOutlines(clip), Potato()), 1, 0.035);
+}
+
+TEST(Reconstructor, DoesNotDoubtTheShapeForMasksThatTookInSomethingElse) {
+  Clip clip = WholeTurn(Potato());
+  for (int i = 0; i < 7; ++i) AsMat(clip[i].frame.mask->labels)({10, 60, 50, 120}) = kFood;
+  const Surface surface = FromOutlines(clip);
+  EXPECT_NEAR(VolumeRatio(surface, Potato()), 1, 0.02);
+  EXPECT_LT(surface.outline_error, 0.02);
 }
 
 // A plain intersection of outlines would shrink with every error.

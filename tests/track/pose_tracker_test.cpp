@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <numbers>
+#include <opencv2/imgproc.hpp>
 
+#include "core/mat.h"
 #include "synthetic/shot.h"
 #include "track/thin.h"
 #include "view/crop.h"
@@ -182,6 +184,19 @@ TEST(Thin, BoundsTheViewsOfManyScenesAndKeepsTheOneThatShowsMost) {
   }
   EXPECT_EQ(stretches.size(), kMaxViews / 20);
   EXPECT_GT(CoverageOf(stretches[0][0]), 0.8);
+}
+
+TEST(PoseTracker, LeavesOutMasksThatLostAnEnd) {
+  Clip clip = Video({}, 0, 4);
+  const auto is_cut = [](const Keyframe& each) { return each.frame.index / 8 == 3; };
+  for (Keyframe& keyframe : clip) {
+    if (!is_cut(keyframe)) continue;
+    const cv::Mat labels = AsMat(keyframe.frame.mask->labels);
+    labels.rowRange(0, cv::boundingRect(Pixels(keyframe.frame, kFood)).y + 14) = kBackground;
+  }
+  const Trajectory trajectory = Track(clip).at(0);
+  EXPECT_GE(trajectory.keyframes.size(), 20);
+  EXPECT_LE(std::ranges::count_if(trajectory.keyframes, is_cut), 1);  // Of four.
 }
 
 TEST(PoseTracker, RecoversAfterAGapOutOfSight) {
