@@ -39,7 +39,9 @@ def test_the_networks_can_be_called_alone() -> None:
     )
 
     frames = ball.film(seconds=1)
-    segmenter = ft.DefaultSegmenter()
+    with pytest.raises(TypeError, match="allow_bf16 must be True or False"):
+        ft.DefaultSegmenter(ft.ModelOptions(allow_bf16="no"))
+    segmenter = ft.DefaultSegmenter(ft.ModelOptions(allow_bf16=False))
     run = segmenter.start(ft.Target(box_px=(95, 55, 225, 185)))
     masked = run.push(dataclasses.replace(frames[0], mask=None)) + run.finish()
     assert ((masked[0].mask == ft.Label.FOOD) == frames[0].mask).mean() > 0.97
