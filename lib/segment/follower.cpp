@@ -33,6 +33,22 @@ bool IsInSight(const Proposal& food) {
   return food.presence > 0 && food.quality > 0.5F && Area(food.region) >= kLeastCells;
 }
 
+/// The first reading, unless another offers much more. The network doubts that one if it runs out
+/// of the window, so it deserves a wider look.
+const Proposal& Whole(const std::vector<Proposal>& readings) {
+  const auto whole = std::ranges::find_if(readings, [&](const Proposal& each) {
+    return each.quality > 0.4F && Area(each.region) > 1.25 * Area(readings.front().region);
+  });
+  return whole == readings.end() ? readings.front() : *whole;
+}
+
+/// The same mask, but undecided about the rest of `whole`, which then carves nothing.
+Proposal InDoubtOf(const Region& whole, Proposal food) {
+  constexpr float kUndecided = -2;
+  food.logits = food.logits.clone().setTo(kUndecided, whole & (food.logits < kUndecided));
+  return food;
+}
+
 }  // namespace
 
 Follower::Follower(const Network& network, const Sighting& sighting, Frame& frame)
@@ -83,10 +99,13 @@ std::optional<Sighting> Follower::Track(const cv::Mat3b& image, Detail detail) c
     const float side = std::max(longer, size_px_) * (1 + 2 * kFoodMargin) * widening;
     const View view(*network_, image, Window::Around(box, (side / longer - 1) / 2, image.size()),
                     detail);
-    const Proposal food = view.Track(memory_);
+    const std::vector<Proposal> readings = view.Readings(memory_);
+    const Proposal& food = readings.front();
     if (!IsInSight(food)) break;
-    if (!view.window().Clips(food.region, image.size())) return Sighting{view, food};
-    box = view.window().ToFrame(cv::boundingRect(food.region));
+    const Region& whole = Whole(readings).region;
+    const Region& extent = look == 0 ? whole : food.region;
+    if (!view.window().Clips(extent, image.size())) return Sighting{view, InDoubtOf(whole, food)};
+    box = view.window().ToFrame(cv::boundingRect(extent));
   }
   return std::nullopt;
 }

@@ -4,6 +4,7 @@
 #include <c10/core/InferenceMode.h>
 
 #include <algorithm>
+#include <cmath>
 #include <opencv2/imgproc.hpp>
 
 #include "nn/sam2.h"
@@ -90,13 +91,17 @@ Proposal View::Segment(const Prompt& prompt) const {
   return ToProposals(network_->Segment(*features_, ToInput(prompt, *network_)), 0, 0).front();
 }
 
-Proposal View::Track(const ObjectMemory& memory) const {
+std::vector<Proposal> View::Readings(const ObjectMemory& memory) const {
   const c10::InferenceMode inference;
   std::vector<nn::Sam2Recollection> past = {{*memory.anchor, kAnchorAge, /*is_prompted=*/true}};
   int age = 0;
   for (const auto& recent : memory.recent) past.push_back({*recent, ++age});
-  return std::ranges::max(ToProposals(network_->Track(*features_, past), 1, 3), {},
-                          &Proposal::quality);
+  std::vector<Proposal> readings = ToProposals(network_->Track(*features_, past), 1, 3);
+  // When a new face turns into view, the network is surer of the old one alone than of the whole.
+  std::ranges::stable_sort(readings, std::greater{}, [](const Proposal& each) {
+    return each.quality * std::sqrt(Area(each.region));
+  });
+  return readings;
 }
 
 ObjectMemory View::Anchor(const Proposal& mask) const {

@@ -69,8 +69,9 @@ class View {
   std::vector<Proposal> ProposeAt(const std::vector<cv::Point>& clicks) const;
   /// The mask of a box, or of several clicks.
   Proposal Segment(const Prompt& prompt) const;
-  /// Where a remembered object is now.
-  Proposal Track(const ObjectMemory& memory) const;
+  /// Where a remembered object may be now, the likeliest first.
+  std::vector<Proposal> Readings(const ObjectMemory& memory) const;
+  Proposal Track(const ObjectMemory& memory) const { return Readings(memory).front(); }
 
   /// A memory that starts here.
   ObjectMemory Anchor(const Proposal& mask) const;
