@@ -90,6 +90,26 @@ std::optional<Proposal> FindInGrip(const Grip& grip) {
   return whole;
 }
 
+/// A label on a box is surrounded by more that moves with it.
+bool MayBePart(const HeldThing& thing) {
+  const Region& region = thing.mask.region;
+  const Region around = Grown(region, 8) & ~Grown(region | thing.grip.hands.region, 3);
+  return thing.grip.motion.Of(around) > 0.6F;
+}
+
+/// The network sees the parts of a thing that fills its window, and the whole of a smaller one.
+HeldThing FromFurtherBack(const Network& network, const Frame& frame, const Motion& motion,
+                          const HeldThing& part) {
+  const Window& near = part.grip.view.window();
+  const Grip grip(network, frame, Window::Around(near.rect, 0.4F, motion.moving.size()), motion);
+  const Window& far = grip.view.window();
+  const std::optional<Proposal> whole = FindInGrip(grip);
+  const Region known = far.Import(part.mask.region, near);
+  const bool is_more = whole && ShareIn(known, Grown(whole->region, 1)) > 0.8F &&
+                       Area(whole->region) > 1.2 * Area(known);
+  return is_more ? HeldThing{grip, *whole} : part;
+}
+
 /// Where to look, the likeliest first.
 std::vector<Window> SearchWindows(const Frame& frame, const Region& moving) {
   const std::vector<Hand> hands = frame.hands.value_or(std::vector<Hand>());
@@ -120,7 +140,9 @@ std::optional<HeldThing> FindHeldThing(const Network& network, const Frame& fram
   for (const Window& window : SearchWindows(frame, motion.moving)) {
     const Grip grip(network, frame, window, motion);
     const std::optional<Proposal> thing = FindInGrip(grip);
-    if (thing) return HeldThing{grip, *thing};
+    if (!thing) continue;
+    const HeldThing held{grip, *thing};
+    return MayBePart(held) ? FromFurtherBack(network, frame, motion, held) : held;
   }
   return std::nullopt;
 }
