@@ -71,6 +71,4 @@ class ModelOptions:
     allow_download: bool = True
     device: Literal["cpu", "cuda"] = "cpu"
     allow_bf16: bool = True
-    """Where the CPU has it, bf16 makes the segmenter faster than fp32."""
-    allow_bf16: bool = True
     """Where the CPU has it, bf16 makes the segmenter twice as fast as fp32."""

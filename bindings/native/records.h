@@ -260,7 +260,6 @@ struct Record<ModelOptions> {
     field("allow_download", value.allow_download);
     field("device", value.device);
     field("allow_bf16", value.allow_bf16);
-    field("allow_bf16", value.allow_bf16);
   }
 };
 
