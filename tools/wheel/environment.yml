@@ -10,6 +10,6 @@ dependencies:
   - ca-certificates
   # Tools
   - pip
-  - scikit-build-core >=1
+  - scikit-build-core >=1.1
   - patchelf >=0.19
   - binutils
