@@ -106,8 +106,8 @@ std::optional<Eigen::Affine3d> Consensus(const Matches& matches, double toleranc
                                                 std::ssize(matches.from));
   const Eigen::Map<const Eigen::Matrix3Xd> to(matches.to[0].data(), 3, std::ssize(matches.to));
   const auto fit = [&](const std::vector<int>& chosen) {
-    return Eigen::Affine3d(Eigen::umeyama(Eigen::Matrix3Xd(from(Eigen::placeholders::all, chosen)),
-                                          Eigen::Matrix3Xd(to(Eigen::placeholders::all, chosen))));
+    return Eigen::Affine3d(Eigen::umeyama(Eigen::Matrix3Xd(from(Eigen::indexing::all, chosen)),
+                                          Eigen::Matrix3Xd(to(Eigen::indexing::all, chosen))));
   };
   const auto inliers = [&](const Eigen::Affine3d& similarity) {
     std::vector<int> found;
