@@ -5,6 +5,7 @@
 #include <map>
 
 #include "core/parallel.h"
+#include "core/silence.h"
 #include "track/agreement.h"
 #include "track/assemble.h"
 #include "track/feature_tracker.h"
@@ -178,6 +179,7 @@ class FeatureAndOutlineTracker final : public PoseTracker {
 }  // namespace
 
 std::shared_ptr<PoseTracker> CreatePoseTracker() {
+  SilenceDependencies();
   return std::make_shared<FeatureAndOutlineTracker>();
 }
 
