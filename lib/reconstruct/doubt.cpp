@@ -57,11 +57,19 @@ std::optional<double> Misfit(std::span<const OutlineRays> outlines, const Grid& 
   return std::max(Quantile(all, 0.68), Median(furthest) / 4);
 }
 
+// Poses that few features hold were fitted to the outlines, and hide up to half of their misfit.
+double PoseFreedom(const Trajectory& trajectory) {
+  constexpr double kFewFeatures = 25;  // In a view.
+  double sightings = 0;
+  for (const SurfacePoint& point : trajectory.points) sightings += point.sightings.size();
+  return 1 + 1 / (1 + std::pow(sightings / trajectory.keyframes.size() / kFewFeatures, 2));
+}
+
 }  // namespace
 
 void Assess(const Grid& field, std::span<const OutlineRays> outlines,
-            std::span<const Sample> measured, const std::vector<bool>& seen, bool focal_is_guess,
-            Surface& surface) {
+            std::span<const Sample> measured, const std::vector<bool>& seen,
+            const Trajectory& trajectory, Surface& surface) {
   const Mesh& mesh = surface.mesh;
   const std::vector<bool> is_measured = Measured(field, measured, mesh);
   double area = 0;
@@ -90,12 +98,14 @@ void Assess(const Grid& field, std::span<const OutlineRays> outlines,
     perspective += radius / distance / outlines.size();
   }
   surface.volume_sigma =
-      std::hypot(area * std::hypot(kMaskBiasPx * pixel_size, kSharedMisfit * misfit),
+      std::hypot(area * std::hypot(kMaskBiasPx * pixel_size,
+                                   kSharedMisfit * PoseFreedom(trajectory) * misfit),
                  unmeasured_area * kHollowSigma * radius,
                  unseen_area * kUnseenSigma * radius * std::sqrt(unseen_area / area)) /
       volume;
-  if (focal_is_guess)
+  if (trajectory.keyframes[0].frame.camera.focal_is_guess) {
     surface.volume_sigma = std::hypot(surface.volume_sigma, kFocalSigma * perspective);
+  }
 }
 
 }  // namespace foodtrack

@@ -117,7 +117,7 @@ class DistanceFieldReconstructor final : public Reconstructor {
     Surface surface{.mesh = ExtractSurface(field)};
     if (surface.mesh.triangles.empty()) return {};
     const std::vector<bool> seen = Paint(keyframes, field, surface.mesh);
-    Assess(field, outlines, measured, seen, keyframes[0].frame.camera.focal_is_guess, surface);
+    Assess(field, outlines, measured, seen, trajectory, surface);
     return surface;
   }
 };
