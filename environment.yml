@@ -7,6 +7,7 @@ dependencies:
   # Toolchain
   - cxx-compiler
   - gxx 15.*
+  - binutils # nm and objdump, which check what the libraries export.
   - cmake >=3.28
   - ninja
   - ccache
