@@ -1,6 +1,7 @@
 #include <memory>
 
 #include "foodtrack/frame_source.h"
+#include "foodtrack/pose.h"
 #include "foodtrack/super_resolver.h"
 #include "handles.h"
 #include "pictures.h"
@@ -17,11 +18,7 @@ static_assert(FT_HAND_JOINTS == Hand::kJoints);
 
 std::optional<Rigid3d> PoseFrom(const double* numbers, std::string_view name) {
   if (numbers == nullptr) return std::nullopt;
-  const RowMajorPose matrix(numbers);
-  if (!matrix.allFinite() || !matrix.row(3).isApprox(Eigen::RowVector4d::UnitW(), 1e-6)) {
-    Refuse("{} must be 16 finite numbers, row by row, that end in 0, 0, 0, 1", name);
-  }
-  return Rigid3d(matrix);
+  return PoseFromMatrix(RowMajorPose(numbers), name);
 }
 
 Hand HandFrom(const ft_hand& given) {
@@ -72,14 +69,8 @@ void ft_frame_destroy(ft_frame* frame) { Destroy(frame); }
 
 ft_status ft_frame_set_orientation(ft_frame* frame, int32_t quarter_turns_clockwise,
                                    int32_t mirrored) {
-  return Guard([&] {
-    // Taken modulo 4, an angle of 180 would silently be no turn at all.
-    if (quarter_turns_clockwise < -3 || quarter_turns_clockwise > 3) {
-      Refuse("quarter_turns_clockwise is {}, but must be from -3 to 3 (not degrees)",
-             quarter_turns_clockwise);
-    }
-    Unwrap(frame).frame.orientation = {quarter_turns_clockwise, mirrored != 0};
-  });
+  return Edit(frame,
+              [&](Frame& copy) { copy.orientation = {quarter_turns_clockwise, mirrored != 0}; });
 }
 
 ft_status ft_frame_set_camera_id(ft_frame* frame, int32_t camera_id) {

@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "foodtrack/mesh_repair.h"
+#include "foodtrack/pose.h"
 #include "gil.h"
 
 namespace foodtrack::python {
@@ -92,13 +93,9 @@ py::object Convert<Rigid3d>::To(const Rigid3d& pose) {
 
 Rigid3d Convert<Rigid3d>::From(py::handle value, const std::string& name) {
   const auto rows = FromTable<double, PoseRow>(value, name, 4);
-  Rigid3d pose = Rigid3d::Identity();
-  if (!Eigen::RowVector4d::Map(rows[3].data()).isApprox(pose.matrix().row(3), 1e-4)) {
-    RefuseValue(name, "must end with the row 0, 0, 0, 1; is it transposed?");
-  }
-  for (int y = 0; y < 3; ++y) pose.matrix().row(y) = Eigen::RowVector4d::Map(rows[y].data());
-  if (!pose.matrix().allFinite()) RefuseValue(name, "holds a value that is not a number");
-  return pose;
+  Eigen::Matrix4d matrix;
+  for (int y = 0; y < 4; ++y) matrix.row(y) = Eigen::RowVector4d::Map(rows[y].data());
+  return PoseFromMatrix(matrix, name);
 }
 
 py::object Convert<decltype(Hand::joints_px)>::To(const Joints& joints) {

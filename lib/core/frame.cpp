@@ -7,6 +7,7 @@
 
 #include "core/fail.h"
 #include "core/mat.h"
+#include "foodtrack/pose.h"
 
 namespace foodtrack {
 namespace {
@@ -40,10 +41,11 @@ void CheckDepth(const DepthMap& map) {
   if (!map.confidence.empty()) CheckSize("confidence map", map.confidence, map.camera);
 }
 
-void CheckPose(const Rigid3d& pose) {
-  if (!pose.affine().allFinite() || !pose.linear().isUnitary(1e-3) ||
-      pose.linear().determinant() < 0) {
-    Fail(ErrorCode::kBadInput, "world_from_cam is not a rotation and a translation");
+// Taken modulo 4, an angle of 180 would silently be no turn at all.
+void CheckOrientation(const Orientation& orientation) {
+  if (const int turns = orientation.quarter_turns_clockwise; turns < -3 || turns > 3) {
+    Fail(ErrorCode::kBadInput,
+         "quarter_turns_clockwise is {}, but must be from -3 to 3 (not degrees)", turns);
   }
 }
 
@@ -112,9 +114,10 @@ void Frame::Validate() const {
     if (!std::isfinite(time_s)) Fail(ErrorCode::kBadInput, "the time is {} seconds", time_s);
     camera.Validate();
     CheckSize("image", image, camera);
+    CheckOrientation(orientation);
     if (mask) CheckMask(*mask, camera);
     if (depth) CheckDepth(*depth);
-    if (world_from_cam) CheckPose(*world_from_cam);
+    if (world_from_cam) PoseFromMatrix(world_from_cam->matrix(), "world_from_cam");
     if (hands) CheckHands(*hands);
   } catch (const Error& error) {
     Fail(error.code(), "frame {}: {}", index, error.what());

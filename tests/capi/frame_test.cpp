@@ -120,7 +120,7 @@ TEST(CFrame, RefusesPartsThatDoNotFitAndStaysAsItWas) {
               IsRefused("stride of 2 bytes, but a row takes 8"));
   EXPECT_THAT(ft_frame_set_depth(frame, Sized(ft_depth{0, 1 << 30, 1 << 30, meters}), nullptr),
               IsRefused("must have from 1 to"));
-  EXPECT_THAT(ft_frame_set_device_pose(frame, by_columns), IsRefused("row by row"));
+  EXPECT_THAT(ft_frame_set_device_pose(frame, by_columns), IsRefused("transposed"));
   EXPECT_THAT(ft_frame_set_device_pose(frame, stretched), IsRefused("not a rotation"));
   EXPECT_THAT(ft_frame_set_orientation(frame, 180, 0), IsRefused("not degrees"));
   EXPECT_THAT(ft_frame_set_hands(frame, hands.data(), 2), IsRefused("differ in struct_size"));
