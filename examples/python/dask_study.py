@@ -6,6 +6,7 @@ Every worker needs foodtrack, and the clips at the same paths. Run it again to r
 """
 
 import argparse
+import hashlib
 import pickle
 from pathlib import Path
 
@@ -39,14 +40,16 @@ def connect(scheduler: str | None) -> Client:
     return client
 
 
+def result_name(clip: Path) -> str:
+    """Clips in different folders may have the same name."""
+    digest = hashlib.sha256(bytes(clip.absolute())).hexdigest()
+    return f"{clip.name}.{digest[:12]}.pickle"
+
+
 def study(
     client: Client, clips: list[Path], out: Path, options: foodtrack.MeasureOptions
 ) -> None:
-    files = {clip.absolute(): out / f"{clip.name}.pickle" for clip in clips}
-    if len(set(files.values())) < len(files):
-        raise SystemExit(
-            "Two clips have the same name, and would share a result's file."
-        )
+    files = {clip.absolute(): out / result_name(clip) for clip in clips}
     out.mkdir(parents=True, exist_ok=True)
     recorded = out / "options.txt"
     if recorded.exists() and recorded.read_text() != repr(options):

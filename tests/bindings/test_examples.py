@@ -48,7 +48,7 @@ def test_a_study_runs_on_two_dask_workers_and_resumes(blank_video: Path) -> None
     study += [ft.sample_path(), blank_video, "bad.mp4"]
     assert len(subprocess.check_output(study).splitlines()) == 3
     sample, blank, bad = (
-        pickle.loads(Path(f"out/{name}.pickle").read_bytes())
+        pickle.loads(next(Path("out").glob(f"{name}.*.pickle")).read_bytes())
         for name in ("sample", "blank.mp4", "bad.mp4")
     )
     assert sample.to_trimesh().volume * 1e6 == pytest.approx(407.2, rel=0.05)
@@ -58,10 +58,16 @@ def test_a_study_runs_on_two_dask_workers_and_resumes(blank_video: Path) -> None
     )
     assert isinstance(bad, ft.BadInputError)
 
-    Path("out/bad.mp4.pickle").unlink()
+    next(Path("out").glob("bad.mp4.*.pickle")).unlink()
     assert subprocess.check_output(study, text=True).startswith(
         "bad.mp4: BadInputError"
     )
+
+
+def test_a_study_tells_clips_of_the_same_name_apart() -> None:
+    name = run_example("dask_study.py")["result_name"]
+    assert name(Path("day1/001.mov")) != name(Path("day2/001.mov"))
+    assert name(Path("day1/001.mov")) == name(Path.cwd() / "day1/001.mov")
 
 
 def test_the_manuals_snippets_come_from_the_examples() -> None:
