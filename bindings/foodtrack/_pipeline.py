@@ -143,7 +143,10 @@ class Pipeline:
         progress: ProgressChoice = None,
         **keywords: Unpack[OptionKeywords],
     ) -> Run:
-        """Starts a clip whose frames you push, as from a camera."""
+        """Starts a clip whose frames you push, as from a camera.
+
+        With `live=True`, frames are dropped while the stages are behind.
+        """
         report = Progress(progress)
         return Run(self._native.start(_merge(options, keywords), report, _log), report)
 
@@ -171,6 +174,10 @@ class Pipeline:
         with Progress(progress) as report:
             if isinstance(source, core.FrameSource):
                 return from_parts(self._native.measure(source, options, report, _log))
+            if options.live:
+                raise BadInputError(
+                    "live is for frames that you push from a camera: see Pipeline.start"
+                )
             with self.start(options, progress=report) as run:
                 for count, frame in enumerate(source.frames):
                     fraction = (
@@ -263,7 +270,6 @@ def measure(
         point_px: (x, y) on the food in the first frame.
         box_px: (x0, y0, x1, y1) around the food in the first frame.
         debug_folder: Masks, tracks and the mesh drawn over keyframes are saved here.
-        live: Drops frames when the stages are behind.
     """
     merged, source = _merge(options, keywords), _open(recording, fps)
     models = models or ModelOptions()

@@ -64,8 +64,15 @@ class OpenRun {
     if (!run_) RefuseValue("the run", "was finished or closed");
     StopIfEnding();
     std::shared_ptr<Pipeline::Run> held = run_;
-    const InLibrary in_library;
-    return work(*std::exchange(held, nullptr));
+    try {
+      const InLibrary in_library;
+      return work(*std::exchange(held, nullptr));
+    } catch (const py::error_already_set& error) {
+      // A failed run throws this very object from every call, but pybind11 can raise it only once.
+      PyErr_Restore(error.type().inc_ref().ptr(), error.value().inc_ref().ptr(),
+                    error.trace().inc_ref().ptr());
+      throw py::error_already_set();
+    }
   }
 
   std::shared_ptr<Pipeline::Run> run_;

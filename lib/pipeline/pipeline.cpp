@@ -48,6 +48,11 @@ Provenance Pipeline::Describe(const MeasureOptions& options) const {
 }
 
 Result Pipeline::Measure(FrameSource& recording, const MeasureOptions& options) const {
+  if (options.live) {
+    Fail(ErrorCode::kBadInput,
+         "live is for frames that you push from a camera; a recording would lose most of its "
+         "frames");
+  }
   const std::unique_ptr<Run> run = Start(options);
   const std::optional<std::int64_t> expected = recording.ExpectedFrames();
   Timings timings_s;

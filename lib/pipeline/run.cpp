@@ -1,15 +1,18 @@
 #include "pipeline/run.h"
 
 #include <c10/util/Exception.h>
+
 #include <limits>
 #include <utility>
 
 #include "core/fail.h"
 #include "core/parallel.h"
+#include "core/silence.h"
 #include "pipeline/debug_folder.h"
 #include "pipeline/guide.h"
 #include "pipeline/measure_state.h"
 #include "pipeline/stopwatch.h"
+#include "pipeline/thinner.h"
 #include "pipeline/worker.h"
 #include "view/crop.h"
 
@@ -52,7 +55,8 @@ class PipelineRun final : public Pipeline::Run {
   PipelineRun(Stages stages, MeasureOptions options, int threads)
       : stages_(std::move(stages)),
         options_(std::move(options)),
-        threads_(threads), debug_(options_.debug_folder),
+        threads_(threads),
+        debug_(options_.debug_folder),
         tracking_(threads > 1 ? 1 : 0),
         segmenting_(threads - 1),
         finding_hands_(threads > 1 || options_.live ? 1 : 0) {
@@ -68,11 +72,12 @@ class PipelineRun final : public Pipeline::Run {
     if (frame.camera_id != 0) return;
     Guarded([&] {
       Admit(frame);
-      if (options_.live && !finding_hands_.HasRoom()) {
+      if (options_.live && !thinner_.Keeps(frame.time_s, BacklogS(), finding_hands_.Fullness())) {
         ++result_.frames_dropped;
         return;
       }
-      finding_hands_.Post(Bytes(frame), [this, frame] { FindHands(Prepared(frame)); });
+      finding_hands_.Post(
+          Bytes(frame), [this, frame] { FindHands(Prepared(frame)); }, frame.time_s);
     });
     PassOnNews();
   }
@@ -103,6 +108,10 @@ class PipelineRun final : public Pipeline::Run {
     ++result_.frames_read;
   }
 
+  double BacklogS() const {
+    return finding_hands_.BacklogS() + segmenting_.BacklogS() + tracking_.BacklogS();
+  }
+
   void PassOnNews() {
     for (const std::string& line : guide_.TakeNews()) {
       if (options_.on_log) options_.on_log(line);
@@ -121,7 +130,7 @@ class PipelineRun final : public Pipeline::Run {
       frame.hands = Timed(hands_timings_s_, "hands", [&] { return hands_->Push(frame); });
       last_hands_s_ = frame.time_s;
     }
-    segmenting_.Post(Bytes(frame), [this, frame] { Segment(frame); });
+    segmenting_.Post(Bytes(frame), [this, frame] { Segment(frame); }, frame.time_s);
   }
 
   void Segment(Frame frame) {
@@ -136,7 +145,8 @@ class PipelineRun final : public Pipeline::Run {
   void PassOnMasked(std::vector<Frame> frames) {
     for (Frame& frame : frames) {
       const std::size_t bytes = Bytes(frame);
-      tracking_.Post(bytes, [this, frame = std::move(frame)] { Crop(frame); });
+      const double time_s = frame.time_s;
+      tracking_.Post(bytes, [this, frame = std::move(frame)] { Crop(frame); }, time_s);
     }
   }
 
@@ -204,11 +214,12 @@ class PipelineRun final : public Pipeline::Run {
   Stages stages_;
   MeasureOptions options_;
   int threads_;
- DebugFolder debug_;
+  DebugFolder debug_;
   foodtrack::Guide guide_;
 
   // Each group belongs to one thread until the workers are drained. First the caller's.
   Result result_;
+  Thinner thinner_;
   double last_time_s_ = -std::numeric_limits<double>::infinity();
   bool is_finished_ = false;
 
@@ -243,6 +254,7 @@ Provenance Describe(const Stages& stages, const MeasureOptions& options) {
 }
 
 std::unique_ptr<Pipeline::Run> StartRun(const Stages& stages, const MeasureOptions& options) {
+  SilenceDependencies();
   return std::make_unique<PipelineRun>(stages, options, cv::getNumThreads());
 }
 

@@ -3,6 +3,7 @@
 #include <ATen/Parallel.h>
 #include <omp.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "core/parallel.h"
@@ -14,12 +15,10 @@ namespace {
 constexpr std::size_t kMostJobs = 32;
 constexpr std::size_t kMostBytes = 120'000'000;
 
-
-
 }  // namespace
 
 Worker::Worker(int threads) : is_inline_(threads == 0) {
- if (is_inline_) return;
+  if (is_inline_) return;
   thread_ = std::thread([this, threads] {
     UseThreads(threads);
     const WithoutIpp without_ipp;
@@ -37,12 +36,12 @@ Worker::~Worker() {
   thread_.join();
 }
 
-void Worker::Post(std::size_t bytes, std::function<void()> job) {
-  if (is_inline_) return job();
+void Worker::Post(std::size_t bytes, std::function<void()> job, double time_s) {
+  if (is_inline_) return DoNow(job);
   std::unique_lock lock(mutex_);
-  changed_.wait(lock, [&] { return failure_ || !IsFull(); });
+  changed_.wait(lock, [&] { return failure_ || TakenShare() < 1; });
   RethrowFailure();
-  jobs_.push_back({bytes, std::move(job)});
+  jobs_.push_back({bytes, time_s, std::move(job)});
   bytes_ += bytes;
   changed_.notify_all();
 }
@@ -56,10 +55,16 @@ void Worker::UseThreads(int threads) const {
   omp_set_max_active_levels(threads > 1 ? 1 : 0);
 }
 
-bool Worker::HasRoom() const {
+double Worker::Fullness() const {
   const std::scoped_lock lock(mutex_);
   RethrowFailure();
-  return !IsFull();
+  return TakenShare();
+}
+
+double Worker::BacklogS() const {
+  const std::scoped_lock lock(mutex_);
+  RethrowFailure();
+  return jobs_.empty() ? 0 : jobs_.back().time_s - jobs_.front().time_s;
 }
 
 void Worker::Drain() {
@@ -68,7 +73,21 @@ void Worker::Drain() {
   RethrowFailure();
 }
 
-bool Worker::IsFull() const { return jobs_.size() >= kMostJobs || bytes_ >= kMostBytes; }
+double Worker::TakenShare() const {
+  return std::max(static_cast<double>(jobs_.size()) / kMostJobs,
+                  static_cast<double>(bytes_) / kMostBytes);
+}
+
+void Worker::DoNow(const std::function<void()>& job) {
+  Drain();  // Throws an earlier failure.
+  try {
+    job();
+  } catch (...) {
+    const std::scoped_lock lock(mutex_);
+    failure_ = std::current_exception();
+    throw;
+  }
+}
 
 void Worker::RethrowFailure() const {
   if (failure_) std::rethrow_exception(failure_);

@@ -49,6 +49,34 @@ def test_a_live_run_drops_frames_instead_of_waiting() -> None:
     assert dropped > 0
 
 
+def test_measure_refuses_live(blank_video: Path) -> None:
+    for recording in (blank_video, ball.film()):
+        with pytest.raises(ft.BadInputError, match="live is for"):
+            ball.pipeline().measure(recording, live=True)
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+def test_a_failed_run_raises_the_same_again(python: Python, threads: int) -> None:
+    printed = python(f"""
+        import ball, foodtrack as ft
+        ft.set_thread_count({threads})
+        mine, caught = KeyError("mine"), []
+        class Broken(ft.SensorDepth):
+            calls = 0
+            def estimate(self, window):
+                Broken.calls += 1
+                raise mine
+        run, frame = ball.pipeline(unposed_depth=Broken()).start(), ball.film()[0]
+        for call in [lambda: run.push(frame)] * 200 + [run.finish]:
+            try:
+                call()
+            except KeyError as error:
+                caught.append(error)
+        print(len(caught) > 2, set(caught) == {{mine}}, Broken.calls)
+    """)
+    assert printed == "True True 1"
+
+
 def test_one_pipeline_serves_several_threads() -> None:
     pipeline = ball.pipeline()
     with ThreadPoolExecutor(4) as pool:

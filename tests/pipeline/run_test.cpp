@@ -1,11 +1,13 @@
 #include <gmock/gmock.h>
 
 #include <future>
+#include <opencv2/core/utils/logger.hpp>
 #include <thread>
 
 #include "foodtrack/pipeline.h"
 #include "pipeline/guide.h"
 #include "pipeline/stand_ins.h"
+#include "pipeline/thinner.h"
 
 namespace foodtrack {
 namespace {
@@ -57,6 +59,68 @@ TEST(Run, DropsAndCountsFramesWhenLiveAndBehind) {
   EXPECT_EQ(result.frames_read, 200);
   EXPECT_EQ(result.frames_dropped, dropped);
   EXPECT_EQ(segmented, 200 - dropped);
+}
+
+TEST(Run, ThinsFramesEvenlyWhenLiveAndBehind) {
+  constexpr double kStepS = 1.0 / 8;
+  std::promise<void> gate;
+  std::vector<double> times_s;
+  const auto segmenter = std::make_shared<SegmenterStandIn>();
+  segmenter->segment = [&, open = gate.get_future().share()](Frame frame, const Target&) {
+    open.wait();
+    times_s.push_back(frame.time_s);
+    frame.mask.reset();
+    return frame;
+  };
+  Stages stages = GeometricStages();
+  stages.segmenter = segmenter;
+  const auto run = Pipeline(stages).Start({.live = true});
+  Frame frame = SmallClip(0.2).at(0).frame;
+  for (int i = 0; i < 40; ++i, frame.time_s += kStepS) run->Push(frame);
+  gate.set_value();
+  // Of 5 s, about the first 1.5 s are kept whole, and every other frame of the rest.
+  EXPECT_THAT(run->Finish().frames_dropped, testing::AllOf(testing::Ge(12), testing::Le(14)));
+  for (std::size_t i = 1; i < times_s.size(); ++i) {
+    EXPECT_LE(times_s[i] - times_s[i - 1], times_s[i] <= 1.5 ? kStepS : 2 * kStepS);
+  }
+}
+
+TEST(Thinner, LeavesNoLongGapWhileThereIsRoom) {
+  for (const int fps : {15, 24, 30, 60}) {
+    for (const auto& [backlog_s, fullness] : {std::pair(2.0, 0.0), std::pair(0.0, 0.9)}) {
+      Thinner thinner;
+      ASSERT_TRUE(thinner.Keeps(0, 0, 0));
+      int last = 0;
+      for (int i = 1; i <= 5 * fps; ++i) {
+        if (!thinner.Keeps(1.0 * i / fps, backlog_s, fullness)) continue;
+        EXPECT_NEAR(1.0 * (i - last) / fps, 0.27, 0.031) << fps;
+        last = i;
+      }
+      EXPECT_GT(last, 4.6 * fps);
+      EXPECT_FALSE(thinner.Keeps(6, backlog_s, 1));
+    }
+  }
+}
+
+TEST(Run, IsNotLiveForARecording) {
+  ClipSource source(SmallClip(0.2));
+  EXPECT_THAT([&] { Pipeline(GeometricStages()).Measure(source, {.live = true}); },
+              testing::ThrowsMessage<Error>(HasSubstr("live is for")));
+}
+
+TEST(Run, SilencesOpenCvWithAnyTracker) {
+  Pipeline({.pose_tracker = std::make_shared<TrackerStandIn>(),
+            .reconstructor = std::make_shared<ReconstructorStandIn>(),
+            .scaler = std::make_shared<ScalerStandIn>()})
+      .Start();
+  EXPECT_EQ(cv::utils::logging::getLogLevel(), cv::utils::logging::LOG_LEVEL_SILENT);
+}
+
+TEST(Run, RefusesAnOrientationInDegrees) {
+  Frame frame = SmallClip(0.2).at(0).frame;
+  frame.orientation.quarter_turns_clockwise = 180;
+  EXPECT_THAT([&] { Pipeline(GeometricStages()).Start()->Push(frame); },
+              testing::ThrowsMessage<Error>(HasSubstr("not degrees")));
 }
 
 TEST(Run, ReportsCoverageAsTheFoodTurns) {

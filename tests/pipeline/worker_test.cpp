@@ -31,11 +31,11 @@ TEST(Worker, HoldsBoundedMemory) {
   Worker worker(1);
   worker.Post(0, [&] { gate.get_future().wait(); });
   int frames = 0;
-  for (; worker.HasRoom(); ++frames) worker.Post(std::size_t{3840} * 2160 * 4, [] {});
+  for (; worker.Fullness() < 1; ++frames) worker.Post(std::size_t{3840} * 2160 * 4, [] {});
   gate.set_value();
   worker.Drain();
   EXPECT_EQ(frames, 4);
-  EXPECT_TRUE(worker.HasRoom());
+  EXPECT_EQ(worker.Fullness(), 0);
 }
 
 TEST(Worker, StopsAtAFailureAndThrowsItAgain) {
@@ -50,6 +50,15 @@ TEST(Worker, StopsAtAFailureAndThrowsItAgain) {
   gate.set_value();
   EXPECT_THROW(worker.Drain(), std::domain_error);
   EXPECT_THROW(worker.Post(0, [] {}), std::domain_error);
+  EXPECT_FALSE(went_on);
+}
+
+TEST(Worker, StaysFailedWithoutAThreadToo) {
+  bool went_on = false;
+  Worker worker(0);
+  EXPECT_THROW(worker.Post(0, [] { throw std::domain_error("mine"); }), std::domain_error);
+  EXPECT_THROW(worker.Post(0, [&] { went_on = true; }), std::domain_error);
+  EXPECT_THROW(worker.Drain(), std::domain_error);
   EXPECT_FALSE(went_on);
 }
 
