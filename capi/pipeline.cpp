@@ -41,6 +41,15 @@ void VisitPlace(AnyStages& stages, ft_role role, const Visit& visit) {
   }
 }
 
+void ForgetWeights(ft_role role, Stages& stages) {
+  if (stages.weights.empty() || (role != FT_ROLE_SEGMENTER && role != FT_ROLE_HAND_DETECTOR))
+    return;
+  for (const ModelInfo& info : ListModels({})) {
+    const ft_role user = info.model == Model::kSam2 ? FT_ROLE_SEGMENTER : FT_ROLE_HAND_DETECTOR;
+    if (user == role) stages.weights.erase(info.file.name);
+  }
+}
+
 }  // namespace
 
 FOODTRACK_HANDLE(ft_pipeline, Stages);
@@ -68,7 +77,9 @@ void ft_pipeline_destroy(ft_pipeline* pipeline) { Destroy(pipeline); }
 ft_status ft_pipeline_set_stage(ft_pipeline* pipeline, ft_role role, const ft_stage* stage) {
   return Guard([&] {
     VisitPlace(Unwrap(pipeline), role, [&]<typename Stage>(std::shared_ptr<const Stage>& place) {
-      place = stage != nullptr ? As<Stage>(Unwrap(stage)) : nullptr;
+      std::shared_ptr<const Stage> given = stage != nullptr ? As<Stage>(Unwrap(stage)) : nullptr;
+      if (given != place) ForgetWeights(role, Unwrap(pipeline));
+      place = std::move(given);
     });
   });
 }

@@ -204,6 +204,23 @@ TEST(CPipeline, LoadsItsModelsOnceForSeveralThreads) {
   }
 }
 
+TEST(CPipeline, NamesOnlyTheWeightsThatItStillUses) {
+  using testing::AllOf;
+  using testing::Not;
+  const Owned pipeline = Make(ft_pipeline_create, nullptr);
+  const synthetic::Clip clip(ShortClip().begin(), ShortClip().begin() + 1);
+  const auto json_with = [&](ft_role role, const ft_stage* stage) {
+    Check(ft_pipeline_set_stage(pipeline, role, stage));
+    return std::string(ft_result_json(Measure(pipeline, nullptr, clip)));
+  };
+  EXPECT_THAT(
+      json_with(FT_ROLE_SEGMENTER, Make(ft_pipeline_get_stage, pipeline, FT_ROLE_SEGMENTER)),
+      AllOf(HasSubstr("sam2"), HasSubstr("mediapipe")));
+  EXPECT_THAT(json_with(FT_ROLE_SEGMENTER, nullptr),
+              AllOf(Not(HasSubstr("sam2")), HasSubstr("mediapipe")));
+  EXPECT_THAT(json_with(FT_ROLE_HAND_DETECTOR, nullptr), Not(HasSubstr("mediapipe")));
+}
+
 TEST(CPipeline, CanBeForbiddenToDownload) {
   const ScratchFolder folder;
   // Were it to try, it would ask this folder and not the hub.
@@ -231,7 +248,9 @@ TEST(CPipeline, MeasuresAFileAndPrintsNothingOverABadOne) {
   ft_result* none = nullptr;
   EXPECT_THAT(ft_pipeline_measure(pipeline, (folder / "cut.mp4").c_str(), nullptr, &none),
               IsRefused("cut.mp4"));
-  Make(ft_pose_tracker_create);
+  EXPECT_THAT(ft_pipeline_measure(pipeline, (folder / "clip.mp4").c_str(),
+                                  Sized(ft_measure_options{.live = 1}), &none),
+              IsRefused("live is for"));
   LOG(WARNING) << "Ceres warns like this when a step fails.";
   EXPECT_EQ(testing::internal::GetCapturedStderr(), "");
 }
