@@ -13,6 +13,7 @@
 #include "reconstruct/fit.h"
 #include "reconstruct/samples.h"
 #include "reconstruct/solid.h"
+#include "view/sensor_unit.h"
 #include "view/statistics.h"
 
 namespace foodtrack {
@@ -57,14 +58,20 @@ std::vector<PosedDepth> CollectDepth(std::span<const Keyframe> keyframes,
   return maps;
 }
 
-// Depth in any unit but the tracker's is first brought to the present surface: metric maps by one
-// factor, which takes out a sensor's bias too, and relative ones each by its own.
-std::vector<Sample> SampleMaps(std::span<const PosedDepth> maps, const Grid& field) {
+// Depth in any unit but the tracker's is first brought to it: metric maps by one factor, which
+// takes out a sensor's bias too, and relative ones each by its own. A factor that fits the present
+// surface also holds it where it is, so `units_per_meter` is better where it is known.
+std::vector<Sample> SampleMaps(std::span<const PosedDepth> maps, const Grid& field,
+                               std::optional<double> units_per_meter) {
   std::vector<std::optional<double>> factors(maps.size(), 1.0);
   std::vector<double> metric_factors;
   for (std::size_t i = 0; i < maps.size(); ++i) {
     const auto& [map, pose] = maps[i];
-    if (map->unit != DepthUnit::kTracker) factors[i] = DepthFactor(*map, pose, field);
+    if (map->unit == DepthUnit::kMeters && units_per_meter) {
+      factors[i] = units_per_meter;
+    } else if (map->unit != DepthUnit::kTracker) {
+      factors[i] = DepthFactor(*map, pose, field);
+    }
     if (map->unit == DepthUnit::kMeters && factors[i]) metric_factors.push_back(*factors[i]);
   }
   std::vector<Sample> samples;
@@ -95,11 +102,14 @@ class DistanceFieldReconstructor final : public Reconstructor {
     Grid field = *hull;
     const std::vector<OutlineRays> outlines = TraceOutlines(keyframes);
     const std::vector<PosedDepth> maps = CollectDepth(keyframes, depths);
+    const std::vector<double> units = SensorUnitAtPoints(trajectory);
+    const auto units_per_meter =
+        units.empty() ? std::nullopt : std::optional(std::exp(-Median(units)));
     std::vector<Sample> measured;
     std::vector<Sample> guessed;
     for (const auto& [level, rounds, tension] : kLevels) {
       measured = SamplePoints(trajectory, hull->spacing);
-      Append(measured, SampleMaps(maps, field));
+      Append(measured, SampleMaps(maps, field, units_per_meter));
       field = Resample(field, *hull, level);
       for (int round = 0; round < rounds; ++round) {
         std::vector<Sample> samples = Graze(outlines, field).samples;

@@ -9,6 +9,7 @@
 #include "scale/known_hand.h"
 #include "scale/length.h"
 #include "view/pixels.h"
+#include "view/sensor_unit.h"
 #include "view/statistics.h"
 #include "view/surface.h"
 
@@ -24,7 +25,7 @@ ScaleEvidence FromLength(const Trajectory& trajectory, const Mesh& mesh, double 
           std::hypot(kRulerErrorMm / length_mm, length.sigma)};
 }
 
-std::optional<ScaleEvidence> FromSensor(const Trajectory& trajectory, const Mesh& mesh) {
+std::vector<double> SensorUnitAtSurface(const Trajectory& trajectory, const Mesh& mesh) {
   std::vector<double> by_frame;
   for (const Keyframe& keyframe : trajectory.keyframes) {
     const std::optional<DepthMap>& map = keyframe.frame.depth;
@@ -39,6 +40,12 @@ std::optional<ScaleEvidence> FromSensor(const Trajectory& trajectory, const Mesh
     }
     if (ratios.size() >= 10) by_frame.push_back(Median(std::move(ratios)));
   }
+  return by_frame;
+}
+
+std::optional<ScaleEvidence> FromSensor(const Trajectory& trajectory, const Mesh& mesh) {
+  std::vector<double> by_frame = SensorUnitAtPoints(trajectory);
+  if (by_frame.empty()) by_frame = SensorUnitAtSurface(trajectory, mesh);
   if (by_frame.size() < 3) return std::nullopt;
   // Neighbouring frames share their errors, so only about every fifth counts.
   const double scatter = RobustSigma(by_frame) / std::sqrt(1 + by_frame.size() / 5.0);

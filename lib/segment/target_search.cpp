@@ -32,6 +32,15 @@ bool HasMajority(const Proposal& whole, const std::vector<Proposal>& masks) {
   return 2 * std::ranges::count_if(masks, is_part) > std::ssize(masks);
 }
 
+/// Whether the mask adds to the held thing something that stays behind, such as a plate.
+bool TakesInScenery(const Proposal& mask, const HeldThing& thing) {
+  const Region added =
+      Opened(mask.region & ~Grown(thing.mask.region | thing.grip.hands.region, 1), 1);
+  const Motion& motion = thing.grip.motion;
+  return Area(added) > 0.15 * Area(mask.region) &&
+         ShareIn(added, motion.still) > ShareIn(added, motion.moving);
+}
+
 }  // namespace
 
 TargetSearch::TargetSearch(const Network& network, std::optional<ObjectMemory> wanted)
@@ -84,18 +93,29 @@ std::vector<Proposal> TargetSearch::TrackInto(const Candidate& judge) const {
 // and the best of those masks wins. The usual mistake is to see only a part, so a part votes for
 // its whole.
 std::optional<TargetSearch::Find> TargetSearch::Vote(bool needs_unanimity) const {
+  const auto judges = candidates_ | std::views::reverse | std::views::take(kJudges);
+  std::vector<std::vector<Proposal>> tracked;
+  std::vector<bool> is_tainted(candidates_.size());
+  for (const Candidate& judge : judges) {
+    const std::vector<Proposal>& masks = tracked.emplace_back(TrackInto(judge));
+    if (needs_unanimity && !AllAgree(masks)) return std::nullopt;
+    for (std::size_t i = 0; i < masks.size(); ++i) {
+      if (TakesInScenery(masks[i], judge.thing)) is_tainted[i] = true;
+    }
+  }
+
   const Candidate* best_judge = nullptr;
   Proposal best;
   float best_score = 0;
-  for (const Candidate& judge : candidates_ | std::views::reverse | std::views::take(kJudges)) {
-    const std::vector<Proposal> masks = TrackInto(judge);
-    if (needs_unanimity && !AllAgree(masks)) return std::nullopt;
+  for (std::size_t place = 0; place < tracked.size(); ++place) {
+    const Candidate& judge = judges[place];
+    const std::vector<Proposal>& masks = tracked[place];
     Region any = EmptyGrid();
     for (const Proposal& mask : masks) any |= mask.region;
     for (std::size_t i = 0; i < masks.size(); ++i) {
-      if (&candidates_[i] == &judge || candidates_[i].thing.mask.quality < kConvincingQuality ||
-          masks[i].presence < 0 || !judge.thing.grip.CouldHold(masks[i]) ||
-          !HasMajority(masks[i], masks)) {
+      if (&candidates_[i] == &judge || is_tainted[i] ||
+          candidates_[i].thing.mask.quality < kConvincingQuality || masks[i].presence < 0 ||
+          !judge.thing.grip.CouldHold(masks[i]) || !HasMajority(masks[i], masks)) {
         continue;
       }
       // The quality of tracked masks lies close to 1, where small differences tell.

@@ -16,6 +16,8 @@ namespace foodtrack {
 namespace {
 
 constexpr int kMinOutlines = 4;
+// A doubtful join is risked only while much is still unseen.
+constexpr double kAmpleCoverage = 0.78;
 
 void Refine(Scene& scene) {
   Adjust(scene, {.free_focal = true, .tolerance = 2, .iterations = 12});
@@ -63,7 +65,8 @@ std::optional<Scene> Bridge(const Scene& earlier, Scene later) {
     Reframe(later, *earlier_from_later);
     return Joined(earlier, later);
   }
-  if (std::min(CoverageOf(earlier), CoverageOf(later)) < kMinCoverage) return std::nullopt;
+  const auto [less, more] = std::minmax({CoverageOf(earlier), CoverageOf(later)});
+  if (less < kMinCoverage || more > kAmpleCoverage) return std::nullopt;
   Reframe(later, AlignOutlines(earlier, later));
   Scene joined = Joined(earlier, later);
   const double disagreement = Disagreement(joined);
@@ -97,8 +100,8 @@ std::optional<Scene> Assemble(std::vector<Scene> scenes) {
 }
 
 bool Recover(Scene& earlier, Scene& later) {
-  // A small bite can pass for none, so a join is risked only while much is still unseen.
-  constexpr double kAmpleCoverage = 0.8;
+  // A small bite can pass for none.
+
   if (CoverageOf(earlier) > kAmpleCoverage) return false;
   const auto earlier_from_later = Relocalize(earlier, later);
   if (!earlier_from_later) return false;

@@ -57,6 +57,25 @@ TEST(Scaler, TakesSensorDepth) {
   EXPECT_LT(scale.sigma, 0.02);
 }
 
+TEST(Scaler, ReadsSensorDepthAtTrackedPointsAndNotAtASwollenSurface) {
+  Trajectory trajectory{Film({}, 0, 2, 3)};
+  Mesh swollen = Potato().ToMesh();
+  for (std::size_t i = 0; i < swollen.vertices.size(); i += 10) {
+    SurfacePoint& point = trajectory.points.emplace_back(swollen.vertices[i]);
+    for (int index = 0; index < std::ssize(trajectory.keyframes); ++index) {
+      const auto& [frame, cam_from_object] = trajectory.keyframes[index];
+      const Eigen::Vector3d in_cam = *cam_from_object * point.position;
+      const bool faces_camera =
+          (cam_from_object->linear() * point.position.normalized()).z() < -0.6;
+      if (faces_camera) point.sightings.push_back({index, frame.camera.Project(in_cam)});
+    }
+  }
+  for (Eigen::Vector3d& vertex : swollen.vertices) vertex *= 1.1;
+  EXPECT_NEAR(CreateScaler()->Estimate(trajectory, swollen, {})->meters_per_unit, 1, 0.003);
+  trajectory.points.clear();
+  EXPECT_GT(CreateScaler()->Estimate(trajectory, swollen, {})->meters_per_unit, 1.015);
+}
+
 TEST(Scaler, TakesSensorDepthThroughNoiseAndFingers) {
   EXPECT_NEAR(ErrorOf(Estimate(WithNoise(Held(187), {.depth_m = 0.003})).value()), 0, 0.005);
 }
