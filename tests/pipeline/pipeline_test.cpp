@@ -88,7 +88,11 @@ TEST(GeometricPipeline, MeasuresTheShapeBeforeABiteInSight) {
 TEST(GeometricPipeline, DoesWithoutDepthThatHoldsNoReading) {
   const Clip clip = Film({.camera = Shot().camera.Resized(200, 150)}, 0, 3, 8);
   for (const Keyframe& keyframe : clip) AsMat(keyframe.frame.depth->depth).setTo(HUGE_VAL);
-  ExpectVolume(Measure(GeometricStages(), clip, {.known = {.length_mm = 100}}), Potato(), 0.05);
+  const auto volume_ml = [](const Clip& frames) {
+    const Result result = Measure(GeometricStages(), frames, {.known = {.length_mm = 100}});
+    return result.items.at(0).states.at(0).volume_ml;
+  };
+  EXPECT_NEAR(volume_ml(clip) / volume_ml(WithoutDepth(clip)), 1, 1e-3);
 }
 
 TEST(GeometricPipeline, RefusesFoodThatNeverTurns) {
