@@ -12,9 +12,9 @@ namespace {
 
 constexpr int kRecentMemories = 2;
 constexpr float kMostTravel = 0.45F;  // In sizes of the food; flow is not trusted further.
-// The network is spared until the food has turned by about 9 degrees. Flow cannot see a bare food
+// The network is spared until the food has turned by about 7 degrees. Flow cannot see a bare food
 // turn, so time sets a limit too.
-constexpr float kLeastTurn = 0.022F;
+constexpr float kLeastTurn = 0.018F;
 constexpr double kLongestCarryS = 0.55;
 constexpr float kSlowestShrink = 0.92F;  // For each keyframe.
 constexpr int kMostLooks = 3;            // For a food that runs out of its window.
