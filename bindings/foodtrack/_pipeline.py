@@ -270,6 +270,7 @@ def measure(
         point_px: (x, y) on the food in the first frame.
         box_px: (x0, y0, x1, y1) around the food in the first frame.
         debug_folder: Masks, tracks and the mesh drawn over keyframes are saved here.
+        live: Refused here. It is for frames that you push: see `Pipeline.start`.
     """
     merged, source = _merge(options, keywords), _open(recording, fps)
     models = models or ModelOptions()
