@@ -15,8 +15,8 @@ dependencies:
   # Libraries
   - eigen 5.*
   - libopencv 4.13.* headless*
-  - libopenvino-intel-cpu-plugin 2026.0.0 # cmake/OpenVino.cmake names this version too.
-  - libopenvino-tensorflow-lite-frontend 2026.0.0
+  - libopenvino-intel-cpu-plugin 2026.0.0.* # cmake/OpenVino.cmake names this version too.
+  - libopenvino-tensorflow-lite-frontend 2026.0.0.*
   - libtorch 2.10.* cpu*
   - cgal-cpp 6.*
   - ceres-solver 2.2.* cpu*
